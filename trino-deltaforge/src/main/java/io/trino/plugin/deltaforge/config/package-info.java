@@ -1,0 +1,4 @@
+/**
+ * Catalog settings, session properties and error codes.
+ */
+package io.trino.plugin.deltaforge.config;

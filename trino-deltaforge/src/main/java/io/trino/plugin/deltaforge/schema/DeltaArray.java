@@ -1,0 +1,4 @@
+package io.trino.plugin.deltaforge.schema;
+
+public record DeltaArray(DeltaType elementType, boolean containsNull)
+        implements DeltaType {}
