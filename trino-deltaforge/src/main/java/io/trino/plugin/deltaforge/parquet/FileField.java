@@ -1,0 +1,122 @@
+package io.trino.plugin.deltaforge.parquet;
+
+import com.google.common.collect.ImmutableList;
+import io.trino.parquet.metadata.ParquetMetadata;
+import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
+import io.trino.plugin.deltaforge.schema.DeltaField;
+import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
+import io.trino.plugin.deltaforge.schema.DeltaType;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Type.Repetition;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
+
+/**
+ * A node of a file's schema.
+ *
+ * @param name as the file spells it, which the type does not keep
+ * @param firstLeaf the index, in a row group, of the first column chunk at or under this node
+ */
+record FileField(String name, Type type, List<String> path, int repetitionLevel, int definitionLevel, int firstLeaf, List<FileField> children)
+{
+    static FileField root(ParquetMetadata footer)
+    {
+        return read(footer.getFileMetaData().getSchema(), footer.getParquetMetadata().getSchema().iterator(), ImmutableList.of(), 0, 0, 0);
+    }
+
+    private static FileField read(Type type, Iterator<SchemaElement> elements, List<String> path, int repetitionLevel, int definitionLevel, int firstLeaf)
+    {
+        String name = elements.next().getName();
+        List<FileField> children = new ArrayList<>();
+        for (Type child : type.isPrimitive() ? ImmutableList.<Type>of() : type.asGroupType().getFields()) {
+            children.add(read(
+                    child,
+                    elements,
+                    ImmutableList.<String>builder().addAll(path).add(child.getName()).build(),
+                    repetitionLevel + (child.isRepetition(Repetition.REPEATED) ? 1 : 0),
+                    definitionLevel + (child.isRepetition(Repetition.REQUIRED) ? 0 : 1),
+                    children.isEmpty() ? firstLeaf : children.getLast().leafEnd()));
+        }
+        return new FileField(name, type, path, repetitionLevel, definitionLevel, firstLeaf, children);
+    }
+
+    int leafEnd()
+    {
+        if (children.isEmpty()) {
+            return firstLeaf + (type.isPrimitive() ? 1 : 0);
+        }
+        return children.getLast().leafEnd();
+    }
+
+    Optional<FileField> find(DeltaField field, ColumnMappingMode mode)
+    {
+        if (field.type() == DeltaPrimitive.VOID) {
+            return Optional.empty();
+        }
+        if (mode != ColumnMappingMode.ID || field.id().isEmpty()) {
+            return child(field.physicalName());
+        }
+        checkArgument(children.stream().anyMatch(child -> child.type.getId() != null), "The table finds columns by id, but the file has no field ids where %s belongs", field.name());
+        return children.stream()
+                .filter(child -> child.type.getId() != null && child.type.getId().intValue() == field.id().orElseThrow())
+                .findFirst();
+    }
+
+    /**
+     * Finds a child in any letter case, preferring the exact one.
+     */
+    Optional<FileField> child(String childName)
+    {
+        FileField found = null;
+        for (FileField child : children) {
+            if (child.name.equals(childName)) {
+                return Optional.of(child);
+            }
+            if (found == null && child.name.equalsIgnoreCase(childName)) {
+                found = child;
+            }
+        }
+        return Optional.ofNullable(found);
+    }
+
+    boolean isRepeated()
+    {
+        return type.isRepetition(Repetition.REPEATED);
+    }
+
+    boolean isRequired()
+    {
+        return !type.isRepetition(Repetition.OPTIONAL);
+    }
+
+    /**
+     * A repeated field, seen as the element of the list that it forms.
+     */
+    FileField asElement()
+    {
+        Type required = type instanceof PrimitiveType primitive
+                ? new PrimitiveType(Repetition.REQUIRED, primitive.getPrimitiveTypeName(), primitive.getTypeLength(), primitive.getName()).withLogicalTypeAnnotation(primitive.getLogicalTypeAnnotation())
+                : new GroupType(Repetition.REQUIRED, type.getName(), type.asGroupType().getFields());
+        return new FileField(name, required, path, repetitionLevel, definitionLevel, firstLeaf, children);
+    }
+
+    ColumnDescriptor descriptor()
+    {
+        return new ColumnDescriptor(path.toArray(String[]::new), type.asPrimitiveType(), repetitionLevel, definitionLevel);
+    }
+
+    IllegalArgumentException mismatch(DeltaType wanted)
+    {
+        return new IllegalArgumentException("Column %s is stored as \"%s\", which cannot be read as %s".formatted(String.join(".", path), type.toString().replaceAll("\\s+", " "), storedType(wanted)));
+    }
+}

@@ -1,0 +1,131 @@
+package io.trino.plugin.deltaforge.parquet;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
+import io.trino.memory.context.AggregatedMemoryContext;
+import io.trino.parquet.DiskRange;
+import io.trino.parquet.reader.ChunkedInputStream;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnIndex;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageLocation;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Util;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.lang.Math.min;
+import static java.lang.Math.toIntExact;
+
+/**
+ * A row group of a file that is being read. Its page indexes are loaded when first needed.
+ */
+final class FileRowGroup
+{
+    private final FileSource source;
+    private final RowGroup metadata;
+    private final long firstRow;
+    private final Map<Integer, List<PageLocation>> pages = new HashMap<>();
+
+    FileRowGroup(FileSource source, RowGroup metadata, long firstRow)
+    {
+        this.source = source;
+        this.metadata = metadata;
+        this.firstRow = firstRow;
+    }
+
+    long firstRow()
+    {
+        return firstRow;
+    }
+
+    int rowCount()
+    {
+        return toIntExact(metadata.getNum_rows());
+    }
+
+    ColumnMetaData chunk(int leaf)
+    {
+        ColumnChunk chunk = metadata.getColumns().get(leaf);
+        checkArgument(!chunk.isSetCrypto_metadata(), "Encrypted columns are not supported");
+        return chunk.getMeta_data();
+    }
+
+    long start(int leaf)
+    {
+        // Writers without a dictionary leave its offset unset or zero
+        ColumnMetaData chunk = chunk(leaf);
+        return chunk.getDictionary_page_offset() > 0 ? min(chunk.getDictionary_page_offset(), chunk.getData_page_offset()) : chunk.getData_page_offset();
+    }
+
+    boolean isAllDictionary(int leaf)
+    {
+        ColumnMetaData chunk = chunk(leaf);
+        return chunk.isSetEncoding_stats()
+                && chunk.getEncoding_stats().stream().anyMatch(count -> count.getPage_type() == PageType.DICTIONARY_PAGE)
+                && chunk.getEncoding_stats().stream().allMatch(count -> count.getPage_type() == PageType.DICTIONARY_PAGE || count.getEncoding() == Encoding.RLE_DICTIONARY || count.getEncoding() == Encoding.PLAIN_DICTIONARY);
+    }
+
+    Optional<ColumnIndex> columnIndex(int leaf)
+            throws IOException
+    {
+        ColumnChunk chunk = metadata.getColumns().get(leaf);
+        if (!chunk.isSetColumn_index_offset()) {
+            return Optional.empty();
+        }
+        return Optional.of(Util.readColumnIndex(source.readFully(chunk.getColumn_index_offset(), chunk.getColumn_index_length()).getInput()));
+    }
+
+    /**
+     * Loads the offset indexes of some leaves with as few reads as can be.
+     */
+    void loadPages(List<Integer> leaves)
+            throws IOException
+    {
+        ListMultimap<Integer, DiskRange> ranges = ArrayListMultimap.create();
+        for (int leaf : leaves) {
+            ColumnChunk chunk = metadata.getColumns().get(leaf);
+            if (pages.putIfAbsent(leaf, ImmutableList.of()) == null && chunk.isSetOffset_index_offset()) {
+                ranges.put(leaf, new DiskRange(chunk.getOffset_index_offset(), chunk.getOffset_index_length()));
+            }
+        }
+        for (Map.Entry<Integer, ChunkedInputStream> index : source.planRead(ranges, AggregatedMemoryContext.newSimpleAggregatedMemoryContext()).entrySet()) {
+            List<PageLocation> locations = Util.readOffsetIndex(index.getValue()).getPage_locations();
+            if (isOrdered(locations)) {
+                pages.put(index.getKey(), locations);
+            }
+        }
+    }
+
+    /**
+     * Empty if the file does not say where the pages are.
+     */
+    List<PageLocation> pages(int leaf)
+            throws IOException
+    {
+        loadPages(ImmutableList.of(leaf));
+        return pages.get(leaf);
+    }
+
+    /**
+     * The first row of a page, or the end of the last one.
+     */
+    int pageStart(List<PageLocation> locations, int page)
+    {
+        return page == locations.size() ? rowCount() : toIntExact(locations.get(page).getFirst_row_index());
+    }
+
+    private boolean isOrdered(List<PageLocation> locations)
+    {
+        return pageStart(locations, 0) == 0 && IntStream.range(0, locations.size()).allMatch(page -> pageStart(locations, page) < pageStart(locations, page + 1));
+    }
+}

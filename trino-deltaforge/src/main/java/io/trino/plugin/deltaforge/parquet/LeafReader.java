@@ -1,0 +1,113 @@
+package io.trino.plugin.deltaforge.parquet;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import io.trino.memory.context.AggregatedMemoryContext;
+import io.trino.parquet.DiskRange;
+import io.trino.parquet.ParquetDataSourceId;
+import io.trino.parquet.PrimitiveField;
+import io.trino.parquet.reader.ChunkedInputStream;
+import io.trino.parquet.reader.ColumnChunk;
+import io.trino.parquet.reader.ColumnReader;
+import io.trino.parquet.reader.ColumnReaderFactory;
+import io.trino.parquet.reader.PageReader;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.PageLocation;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Reads one column of a file. The decoder is given only the pages that hold selected rows and knows nothing of the gaps,
+ * so row numbers are kept here alone.
+ */
+final class LeafReader
+        implements FieldReader
+{
+    private final int leaf;
+    private final PrimitiveField field;
+    private final ValueConversion conversion;
+
+    private BitSet loadedRows;
+    private int loadedPages;
+    private int nextRow;
+    private Supplier<ColumnReader> decoder;
+
+    LeafReader(FileField field, ValueConversion conversion)
+    {
+        leaf = field.firstLeaf();
+        this.field = new PrimitiveField(conversion.fileType(), field.isRequired(), field.descriptor(), leaf);
+        this.conversion = conversion;
+    }
+
+    int leaf()
+    {
+        return leaf;
+    }
+
+    /**
+     * Moves to a row group.
+     *
+     * @return the bytes to pass to {@link #open}
+     */
+    List<DiskRange> select(FileRowGroup rowGroup, BitSet rows)
+            throws IOException
+    {
+        nextRow = 0;
+        loadedRows = new BitSet();
+        long start = rowGroup.start(leaf);
+        List<PageLocation> pages = rows.nextClearBit(0) < rowGroup.rowCount() ? rowGroup.pages(leaf) : ImmutableList.of();
+        if (pages.isEmpty()) {
+            loadedPages = Integer.MAX_VALUE;
+            return ImmutableList.of(new DiskRange(start, rowGroup.chunk(leaf).getTotal_compressed_size()));
+        }
+
+        loadedPages = 0;
+        List<DiskRange> ranges = new ArrayList<>();
+        if (start < pages.getFirst().getOffset()) {
+            // The dictionary
+            ranges.add(new DiskRange(start, pages.getFirst().getOffset() - start));
+        }
+        for (int page = 0; page < pages.size(); page++) {
+            int from = rowGroup.pageStart(pages, page);
+            int to = rowGroup.pageStart(pages, page + 1);
+            if (!rows.get(from, to).isEmpty()) {
+                loadedRows.set(from, to);
+                loadedPages++;
+                DiskRange range = new DiskRange(pages.get(page).getOffset(), pages.get(page).getCompressed_page_size());
+                ranges.add(!ranges.isEmpty() && ranges.getLast().end() == range.offset() ? ranges.removeLast().span(range) : range);
+            }
+        }
+        return ranges;
+    }
+
+    /**
+     * Nothing is read or decoded until a row is asked for.
+     */
+    void open(ParquetDataSourceId file, FileRowGroup rowGroup, ChunkedInputStream bytes, ColumnReaderFactory decoders, AggregatedMemoryContext memory)
+    {
+        decoder = Suppliers.memoize(() -> {
+            ColumnMetaData chunk = rowGroup.chunk(leaf);
+            boolean hasNoNulls = chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count() && chunk.getStatistics().getNull_count() == 0;
+            ColumnReader reader = decoders.create(field, memory);
+            reader.setPageReader(new PageReader(file, chunk.getCodec(), new ChunkPages(bytes, chunk, loadedPages), rowGroup.isAllDictionary(leaf), hasNoNulls, Optional.empty(), 0, leaf), Optional.empty());
+            return reader;
+        });
+    }
+
+    @Override
+    public ColumnChunk read(int firstRow, int rowCount)
+    {
+        ColumnReader reader = decoder.get();
+        // Rows that are prepared but never read are skipped
+        reader.prepareNextRead(loadedPages == Integer.MAX_VALUE ? firstRow - nextRow : loadedRows.get(nextRow, firstRow).cardinality());
+        reader.prepareNextRead(rowCount);
+        nextRow = firstRow + rowCount;
+        ColumnChunk chunk = reader.readPrimitive();
+        return new ColumnChunk(conversion.function().apply(chunk.getBlock()), chunk.getDefinitionLevels(), chunk.getRepetitionLevels());
+    }
+}

@@ -1,0 +1,236 @@
+package io.trino.plugin.deltaforge.parquet;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ListMultimap;
+import io.trino.memory.context.AggregatedMemoryContext;
+import io.trino.parquet.DiskRange;
+import io.trino.parquet.ParquetReaderOptions;
+import io.trino.parquet.metadata.ParquetMetadata;
+import io.trino.parquet.reader.ColumnReaderFactory;
+import io.trino.parquet.reader.MetadataReader;
+import io.trino.plugin.base.metrics.LongCount;
+import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.SourcePage;
+import io.trino.spi.metrics.Metrics;
+import io.trino.spi.predicate.TupleDomain;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.joda.time.DateTimeZone;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+
+import static com.google.common.base.Preconditions.checkState;
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static java.lang.Math.max;
+
+/**
+ * Reads the selected rows of a file with Trino's column decoders. A batch never spans a gap in the selection,
+ * so its rows have consecutive positions. Trino's ParquetReader is not used: it miscounts positions when it skips pages,
+ * and checks no CRC.
+ */
+final class ParquetPageSource
+        implements ConnectorPageSource
+{
+    private final FileSource source;
+    private final ParquetReaderOptions options;
+    private final boolean rowPositions;
+    private final List<FieldReader> readers;
+    private final List<LeafReader> leaves;
+    private final RowSelector selector;
+    private final Iterator<FileRowGroup> rowGroups;
+    private final ColumnReaderFactory decoders;
+    private final AggregatedMemoryContext memory;
+
+    private AggregatedMemoryContext rowGroupMemory;
+    private long rowGroupStart;
+    private BitSet selectedRows = new BitSet();
+    private int nextRow;
+    private int batchRows;
+    private long decodedBytes;
+    private double bytesPerRow;
+    private boolean finished;
+
+    private long completedRows;
+    private long rowGroupsRead;
+    private long rowGroupsSkipped;
+    private long rowsSkippedInRowGroups;
+
+    ParquetPageSource(FileSource source, ReadRequest request, ParquetReaderOptions options)
+            throws IOException
+    {
+        this.source = source;
+        this.options = options;
+        rowPositions = request.rowPositions();
+
+        ParquetMetadata footer = MetadataReader.readFooter(source, options, Optional.empty(), Optional.empty());
+        LegacyCalendar calendar = LegacyCalendar.of(footer.getFileMetaData().getKeyValueMetaData());
+        FieldReaders fields = new FieldReaders(FileField.root(footer), request.mappingMode(), calendar);
+        readers = request.fields().stream().map(fields::reader).collect(toImmutableList());
+        leaves = fields.leaves();
+        List<TupleDomain<FieldPath>> anyOf = options.isIgnoreStatistics() ? ImmutableList.of(TupleDomain.all()) : request.anyOf();
+        selector = new RowSelector(source, Optional.ofNullable(footer.getFileMetaData().getCreatedBy()), fields, calendar, anyOf, options.isUseColumnIndex());
+        rowGroups = rowGroupsInRange(footer.getParquetMetadata(), request).iterator();
+        decoders = new ColumnReaderFactory(DateTimeZone.UTC, options);
+        memory = AggregatedMemoryContext.newAggregatedMemoryContext(request.memoryContext());
+        rowGroupMemory = memory.newAggregatedMemoryContext();
+    }
+
+    private List<FileRowGroup> rowGroupsInRange(FileMetaData footer, ReadRequest request)
+    {
+        List<FileRowGroup> inRange = new ArrayList<>();
+        long firstRow = 0;
+        for (RowGroup metadata : footer.getRow_groups()) {
+            FileRowGroup rowGroup = new FileRowGroup(source, metadata, firstRow);
+            if (rowGroup.rowCount() > 0) {
+                long start = rowGroup.start(0);
+                // No range would claim such a row group, and its rows would go missing unnoticed
+                checkState(start >= 0 && start < source.getEstimatedSize(), "The file is damaged: a row group starts outside it");
+                if (start >= request.start() && start - request.start() < request.length()) {
+                    inRange.add(rowGroup);
+                }
+            }
+            firstRow += metadata.getNum_rows();
+        }
+        checkState(firstRow >= footer.getNum_rows(), "The file is damaged: its row groups hold %s of its %s rows", firstRow, footer.getNum_rows());
+        return inRange;
+    }
+
+    @Override
+    public SourcePage getNextSourcePage()
+    {
+        try {
+            while (!finished && selectedRows.nextSetBit(nextRow) < 0) {
+                finished = !advanceRowGroup();
+            }
+        }
+        catch (IOException | RuntimeException e) {
+            throw source.failure(e);
+        }
+        if (finished) {
+            return null;
+        }
+
+        // Dictionaries can hide how wide rows are, so the last batch counts beside the footer
+        bytesPerRow = max(bytesPerRow, (double) decodedBytes / max(1, batchRows));
+        decodedBytes = 0;
+        int first = selectedRows.nextSetBit(nextRow);
+        int limit = Math.clamp((long) (options.getMaxReadBlockSize().toBytes() / bytesPerRow), 1, options.getMaxReadBlockRowCount());
+        int count = selectedRows.get(first, first + limit).nextClearBit(0);
+        batchRows = count;
+        nextRow = first + count;
+        completedRows += count;
+        long batch = completedRows;
+        return new LazyPage(count, readers.size() + (rowPositions ? 1 : 0), channel -> {
+            checkState(batch == completedRows && !finished, "The reader has moved past this page");
+            return read(channel, first, count);
+        });
+    }
+
+    private Block read(int channel, int first, int count)
+    {
+        if (channel == readers.size()) {
+            return new LongArrayBlock(count, Optional.empty(), LongStream.range(rowGroupStart + first, rowGroupStart + first + count).toArray());
+        }
+        try {
+            Block block = readers.get(channel).read(first, count).getBlock();
+            checkState(block.getPositionCount() == count, "The file is damaged: a column has %s rows where %s are expected", block.getPositionCount(), count);
+            decodedBytes += block instanceof RunLengthEncodedBlock ? 0 : block.getSizeInBytes();
+            return block;
+        }
+        catch (RuntimeException e) {
+            throw source.failure(e);
+        }
+    }
+
+    private boolean advanceRowGroup()
+            throws IOException
+    {
+        rowGroupMemory.close();
+        if (!rowGroups.hasNext()) {
+            return false;
+        }
+        FileRowGroup rowGroup = rowGroups.next();
+        rowGroupStart = rowGroup.firstRow();
+        selectedRows = selector.select(rowGroup);
+        nextRow = 0;
+        if (selectedRows.isEmpty()) {
+            rowGroupsSkipped++;
+            return true;
+        }
+        rowGroupsRead++;
+        int skipped = rowGroup.rowCount() - selectedRows.cardinality();
+        rowsSkippedInRowGroups += skipped;
+        if (skipped > 0) {
+            rowGroup.loadPages(leaves.stream().map(LeafReader::leaf).toList());
+        }
+
+        ListMultimap<LeafReader, DiskRange> ranges = ArrayListMultimap.create();
+        long size = 1;
+        for (LeafReader leaf : leaves) {
+            ranges.putAll(leaf, leaf.select(rowGroup, selectedRows));
+            size += rowGroup.chunk(leaf.leaf()).getTotal_uncompressed_size();
+        }
+        bytesPerRow = (double) size / rowGroup.rowCount();
+        rowGroupMemory = memory.newAggregatedMemoryContext();
+        source.planRead(ranges, rowGroupMemory).forEach((leaf, bytes) -> leaf.open(source.getId(), rowGroup, bytes, decoders, rowGroupMemory));
+        return true;
+    }
+
+    @Override
+    public long getCompletedBytes()
+    {
+        return source.getReadBytes();
+    }
+
+    @Override
+    public OptionalLong getCompletedPositions()
+    {
+        return OptionalLong.of(completedRows);
+    }
+
+    @Override
+    public long getReadTimeNanos()
+    {
+        return source.getReadTimeNanos();
+    }
+
+    @Override
+    public boolean isFinished()
+    {
+        return finished;
+    }
+
+    @Override
+    public Metrics getMetrics()
+    {
+        return source.getMetrics().mergeWith(new Metrics(ImmutableMap.of(
+                "rowGroupsRead", new LongCount(rowGroupsRead),
+                "rowGroupsSkipped", new LongCount(rowGroupsSkipped),
+                "rowsDecoded", new LongCount(completedRows),
+                "ParquetColumnIndexRowsFiltered", new LongCount(rowsSkippedInRowGroups))));
+    }
+
+    @Override
+    public void close()
+            throws IOException
+    {
+        finished = true;
+        try (source) {
+            rowGroupMemory.close();
+            memory.close();
+        }
+    }
+}
