@@ -1,0 +1,230 @@
+package io.trino.plugin.deltaforge.product.bench;
+
+import com.google.common.io.Closer;
+import com.google.common.math.Quantiles;
+import io.trino.plugin.deltaforge.product.local.Directories;
+import io.trino.plugin.deltaforge.product.local.Engine;
+import io.trino.plugin.deltaforge.product.local.LocalSpark;
+import io.trino.plugin.deltaforge.product.local.LocalTrino;
+import io.trino.plugin.deltaforge.product.local.Project;
+import io.trino.plugin.deltaforge.product.local.Rows;
+import io.trino.plugin.deltaforge.product.local.TrinoRelease;
+import io.trino.plugin.deltaforge.product.local.TrinoSession;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+import static java.util.stream.Collectors.joining;
+
+/**
+ * The three engines, each started when first needed, and the warehouse that they share.
+ */
+final class Workbench
+        implements AutoCloseable
+{
+    private static final Path DIRECTORY = Project.TARGET.resolve("bench");
+    private static final Path WAREHOUSE = DIRECTORY.resolve("warehouse");
+    private static final Path SCRATCH = WAREHOUSE.resolve("scratch");
+
+    interface Job<T>
+    {
+        T run()
+                throws IOException;
+    }
+
+    private final Options options;
+    private final Closer closer = Closer.create();
+    private final Set<Table> registered = new HashSet<>();
+    private final Layouts layouts = new Layouts(this);
+    private LocalTrino server;
+    private LocalTrino stockServer;
+    private LocalSpark spark;
+    private int scratchTables;
+
+    Workbench(Options options)
+            throws IOException
+    {
+        this.options = options;
+        Directories.recreate(SCRATCH);
+        closer.register(() -> Directories.delete(SCRATCH));
+    }
+
+    Options options()
+    {
+        return options;
+    }
+
+    Layouts layouts()
+    {
+        return layouts;
+    }
+
+    int scaled(int count)
+    {
+        return (int) Math.ceil(count * options.scale);
+    }
+
+    /**
+     * A new session on our server.
+     */
+    TrinoSession ours()
+            throws IOException
+    {
+        if (server == null) {
+            server = startServer("deltaforge", options.heap);
+            closer.register(server::close);
+        }
+        return connect(server);
+    }
+
+    LocalTrino startServer(String name, String heap)
+            throws IOException
+    {
+        return LocalTrino.builder(DIRECTORY.resolve(name), WAREHOUSE)
+                .heap(heap)
+                .jvmOptions(options.jvmOptions)
+                .serverProperties(options.serverProperties)
+                .catalogProperties(options.catalogProperties)
+                .workers(options.workers)
+                .start();
+    }
+
+    /**
+     * A new session on Trino's own connector, in which these tables are known.
+     */
+    TrinoSession stock(Table... tables)
+            throws IOException
+    {
+        if (stockServer == null) {
+            stockServer = LocalTrino.builder(DIRECTORY.resolve("stock"), WAREHOUSE).release(TrinoRelease.STOCK).heap(options.heap).start();
+            closer.register(stockServer::close);
+        }
+        TrinoSession session = connect(stockServer);
+        for (Table table : tables) {
+            if (registered.add(table)) {
+                session.query("CREATE SCHEMA IF NOT EXISTS " + table.schema());
+                session.query("CALL system.register_table('%s', '%s', %s)".formatted(table.schema(), table.name(), table.locationLiteral()));
+            }
+        }
+        return session;
+    }
+
+    Engine spark()
+            throws IOException
+    {
+        if (spark == null) {
+            spark = new LocalSpark(DIRECTORY.resolve("spark"), List.of(
+                    "-Xmx" + options.heap,
+                    "-Dspark.sql.parquet.compression.codec=zstd",
+                    // The default of 50 is for a cluster, and would only slow Spark down here
+                    "-Dspark.databricks.delta.snapshotPartitions=" + Runtime.getRuntime().availableProcessors(),
+                    "-Dspark.databricks.delta.clusteredTable.numClusteringColumnsLimit=9"));
+            closer.register(spark::close);
+        }
+        return spark;
+    }
+
+    /**
+     * Runs a peer's side of a comparison, unless we are measured alone.
+     */
+    <T> Optional<T> peer(Job<T> job)
+            throws IOException
+    {
+        return options.alone ? Optional.empty() : Optional.of(job.run());
+    }
+
+    /**
+     * A place for a table that lasts until the end of this run.
+     */
+    Table scratch()
+    {
+        scratchTables++;
+        return new Table(SCRATCH.resolve("t" + scratchTables));
+    }
+
+    Table copy(Table source)
+            throws IOException
+    {
+        return copy(source, scratch().name());
+    }
+
+    Table copy(Table source, String name)
+            throws IOException
+    {
+        return new Table(Directories.copy(source.path(), SCRATCH.resolve(name)));
+    }
+
+    /**
+     * A table that later runs reuse. The job makes it in a scratch place, so an interrupted run leaves no half of it.
+     */
+    Table kept(String name, Job<Table> job)
+            throws IOException
+    {
+        Table table = new Table(WAREHOUSE.resolve("inputs").resolve(name.replace('.', '_')));
+        if (!Files.exists(table.path())) {
+            Table complete = copy(job.run());
+            Files.createDirectories(table.path().getParent());
+            Files.move(complete.path(), table.path());
+        }
+        return table;
+    }
+
+    /**
+     * Fails unless the two tables hold the same rows.
+     */
+    void assertSameRows(Table actual, Table expected)
+            throws IOException
+    {
+        fingerprint(ours(), actual).assertSameAs(fingerprint(ours(), expected), "%s against %s".formatted(actual, expected));
+    }
+
+    double median(Job<Double> measurement)
+            throws IOException
+    {
+        List<Double> values = new ArrayList<>();
+        for (int run = 0; run < options.repetitions; run++) {
+            values.add(measurement.run());
+        }
+        return Quantiles.median().compute(values);
+    }
+
+    /**
+     * Runs a query once to warm up, and then times it.
+     */
+    Timed time(Engine engine, String sql)
+            throws IOException
+    {
+        Rows rows = engine.query(sql);
+        return new Timed(rows, median(() -> Timed.once(engine, sql).seconds()));
+    }
+
+    @Override
+    public void close()
+            throws IOException
+    {
+        closer.close();
+    }
+
+    static String columns(TrinoSession session, Table table)
+    {
+        return session.query("DESCRIBE " + table).column("Column").stream().map("\"%s\""::formatted).collect(joining(", "));
+    }
+
+    private static Rows fingerprint(TrinoSession session, Table table)
+    {
+        return session.query("SELECT count(*), checksum(ROW(%s)) FROM %s".formatted(columns(session, table), table));
+    }
+
+    private TrinoSession connect(LocalTrino trino)
+    {
+        TrinoSession session = trino.connect();
+        closer.register(session::close);
+        return session;
+    }
+}

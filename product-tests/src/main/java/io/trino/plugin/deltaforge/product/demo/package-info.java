@@ -1,0 +1,4 @@
+/**
+ * The command {@code deltaforge demo}.
+ */
+package io.trino.plugin.deltaforge.product.demo;

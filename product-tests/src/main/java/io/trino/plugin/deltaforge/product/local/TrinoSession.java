@@ -1,0 +1,146 @@
+package io.trino.plugin.deltaforge.product.local;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.trino.jdbc.Row;
+import io.trino.jdbc.RowField;
+import io.trino.jdbc.TrinoStatement;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URLConnection;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
+
+/**
+ * A JDBC connection to the catalog {@code lake}, for one thread.
+ */
+public final class TrinoSession
+        implements Engine
+{
+    private static final String USER = "deltaforge";
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final URI server;
+    private final Connection connection;
+    private volatile String lastQueryId;
+
+    TrinoSession(URI server)
+    {
+        this.server = server;
+        try {
+            connection = DriverManager.getConnection("jdbc:trino://%s/lake?timezone=UTC".formatted(server.getAuthority()), USER, null);
+        }
+        catch (SQLException e) {
+            throw new IllegalStateException("Cannot connect to " + server, e);
+        }
+    }
+
+    @Override
+    public Rows query(String sql)
+    {
+        try (Statement statement = connection.createStatement()) {
+            statement.unwrap(TrinoStatement.class).setProgressMonitor(stats -> lastQueryId = stats.getQueryId());
+            if (!statement.execute(sql)) {
+                return new Rows(List.of("rows"), List.of(List.of(String.valueOf(statement.getLargeUpdateCount()))));
+            }
+            try (ResultSet result = statement.getResultSet()) {
+                return read(result);
+            }
+        }
+        catch (SQLException e) {
+            throw new QueryException(e.getMessage(), sql, e);
+        }
+    }
+
+    /**
+     * The server's account of the last statement.
+     */
+    public QueryInfo lastQuery()
+    {
+        try {
+            while (true) {
+                URLConnection request = server.resolve("/v1/query/" + lastQueryId).toURL().openConnection();
+                request.setRequestProperty("X-Trino-User", USER);
+                request.setRequestProperty("Accept", "application/json");
+                try (InputStream response = request.getInputStream()) {
+                    JsonNode info = JSON.readTree(response);
+                    // Tasks report their counts a moment after the client has the last row
+                    if (info.required("finalQueryInfo").asBoolean()) {
+                        return new QueryInfo(info);
+                    }
+                }
+                sleepUninterruptibly(Duration.ofMillis(20));
+            }
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close()
+    {
+        try {
+            connection.close();
+        }
+        catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Rows read(ResultSet result)
+            throws SQLException
+    {
+        ResultSetMetaData metadata = result.getMetaData();
+        List<String> columns = new ArrayList<>();
+        for (int column = 1; column <= metadata.getColumnCount(); column++) {
+            columns.add(metadata.getColumnLabel(column));
+        }
+        List<List<String>> rows = new ArrayList<>();
+        while (result.next()) {
+            List<String> row = new ArrayList<>(columns.size());
+            for (int column = 1; column <= columns.size(); column++) {
+                // JDBC's own date and time classes use the Julian calendar for old dates
+                Object value = switch (metadata.getColumnType(column)) {
+                    case Types.DATE -> result.getObject(column, LocalDate.class);
+                    case Types.TIMESTAMP_WITH_TIMEZONE -> result.getObject(column, ZonedDateTime.class);
+                    default -> result.getObject(column);
+                };
+                row.add(Values.text(value, TrinoSession::unwrap));
+            }
+            rows.add(row);
+        }
+        return new Rows(columns, rows);
+    }
+
+    private static Object unwrap(Object value)
+    {
+        try {
+            return switch (value) {
+                case Array array -> Arrays.asList((Object[]) array.getArray());
+                case Row row -> row.getFields().stream().map(RowField::getValue).toList();
+                default -> value;
+            };
+        }
+        catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
