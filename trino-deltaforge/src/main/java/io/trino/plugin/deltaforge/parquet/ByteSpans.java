@@ -22,7 +22,7 @@ final class ByteSpans
 
     static long span(int start, int length)
     {
-        return (long) start << Integer.SIZE | length;
+        return ((long) start << Integer.SIZE) | length;
     }
 
     static int start(long span)

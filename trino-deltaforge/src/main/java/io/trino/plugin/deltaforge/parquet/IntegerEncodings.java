@@ -62,7 +62,7 @@ final class IntegerEncodings
     private static void writeLiterals(long[] values, int from, int to, int width, ByteSink output)
     {
         if (from < to) {
-            output.writeVarint((long) ((to - from + GROUP - 1) / GROUP) << 1 | 1);
+            output.writeVarint(Math.ceilDiv(to - from, GROUP) * 2L + 1);
             output.writePacked(values, from, to, width);
         }
     }

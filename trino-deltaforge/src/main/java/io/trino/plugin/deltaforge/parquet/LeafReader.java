@@ -82,7 +82,7 @@ final class LeafReader
                 ranges.add(!ranges.isEmpty() && ranges.getLast().end() == range.offset() ? ranges.removeLast().span(range) : range);
             }
         }
-        return ranges;
+        return ImmutableList.copyOf(ranges);
     }
 
     /**

@@ -42,7 +42,9 @@ final class NumberValues
         gather(block, positions, count, values);
 
         int plainBits = size * Byte.SIZE;
-        double bits = type == PrimitiveTypeName.INT32 || type == PrimitiveTypeName.INT64 ? encodings.estimateDeltaBits(values, count, size) : plainBits;
+        // Trino's decoders for tinyint and smallint fail on a difference that is beyond the type
+        boolean narrow = block instanceof ByteArrayBlock || block instanceof ShortArrayBlock;
+        double bits = !narrow && (type == PrimitiveTypeName.INT32 || type == PrimitiveTypeName.INT64) ? encodings.estimateDeltaBits(values, count, size) : plainBits;
         deltas = bits < plainBits - 2;
         dictionary = buildDictionary(count, affordableEntries(count, min(bits, plainBits)), workspace);
     }
@@ -112,7 +114,7 @@ final class NumberValues
         int distinct = 0;
         for (int i = 0; i < count; i++) {
             long value = values[i];
-            int slot = (int) (value * HASH_MULTIPLIER >>> shift);
+            int slot = (int) ((value * HASH_MULTIPLIER) >>> shift);
             int id = table[slot] - 1;
             while (id >= 0 && entries[id] != value) {
                 slot = (slot + 1) & mask;

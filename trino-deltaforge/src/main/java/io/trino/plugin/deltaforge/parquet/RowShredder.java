@@ -82,7 +82,7 @@ final class RowShredder
                     DeltaField field = struct.fields().get(index);
                     fields.addAll(encode(name + "." + field.name(), field.type(), field.nullable(), ((RowBlock) values).getFieldBlock(index), slots));
                 }
-                return fields;
+                return ImmutableList.copyOf(fields);
             }
             case DeltaArray array -> {
                 ArrayBlock arrays = (ArrayBlock) values;

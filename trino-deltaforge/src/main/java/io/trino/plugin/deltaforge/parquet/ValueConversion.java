@@ -1,13 +1,17 @@
 package io.trino.plugin.deltaforge.parquet;
 
+import com.google.common.primitives.Shorts;
+import com.google.common.primitives.SignedBytes;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.spi.block.Bitmap;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
+import io.trino.spi.block.ByteArrayBlock;
 import io.trino.spi.block.Fixed12Block;
 import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.ShortArrayBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.Decimals;
@@ -34,6 +38,7 @@ import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.DateTimeEncoding.packDateTimeWithZone;
 import static io.trino.spi.type.DateType.DATE;
 import static io.trino.spi.type.DoubleType.DOUBLE;
+import static io.trino.spi.type.IntegerType.INTEGER;
 import static io.trino.spi.type.RealType.REAL;
 import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 import static io.trino.spi.type.TimestampType.TIMESTAMP_MICROS;
@@ -110,7 +115,7 @@ record ValueConversion(Type fileType, UnaryOperator<Block> function, boolean kee
             case STRING, BINARY -> wanted == DeltaPrimitive.STRING || wanted == DeltaPrimitive.BINARY ? none : null;
             case DATE -> fromDate(wanted, calendar);
             case TIMESTAMP, TIMESTAMP_NTZ -> fromTimestamp(stored, wanted, calendar);
-            default -> wanted == natural ? none : null;
+            default -> wanted.equals(natural) ? none : null;
         });
     }
 
@@ -122,7 +127,10 @@ record ValueConversion(Type fileType, UnaryOperator<Block> function, boolean kee
             return new ValueConversion(BIGINT, block -> mapLongs(block, BIGINT, BIGINT, value -> value & 0xFFFF_FFFFL), false);
         }
         return switch (wanted) {
-            case DeltaPrimitive.BYTE, DeltaPrimitive.SHORT, DeltaPrimitive.INTEGER, DeltaPrimitive.LONG -> new ValueConversion(type, UnaryOperator.identity(), signed);
+            // Trino's decoders for these two fail on delta encoding when a difference is beyond the type
+            case DeltaPrimitive.BYTE -> new ValueConversion(INTEGER, ValueConversion::toBytes, signed);
+            case DeltaPrimitive.SHORT -> new ValueConversion(INTEGER, ValueConversion::toShorts, signed);
+            case DeltaPrimitive.INTEGER, DeltaPrimitive.LONG -> new ValueConversion(type, UnaryOperator.identity(), signed);
             case DeltaPrimitive.DOUBLE -> new ValueConversion(BIGINT, block -> mapLongs(block, BIGINT, type, value -> (double) value), signed);
             case DeltaDecimal _ -> new ValueConversion(BIGINT, block -> mapLongs(block, BIGINT, type, value -> toDecimal(signed ? BigDecimal.valueOf(value) : unsigned(value), (DecimalType) type)), signed);
             case DeltaPrimitive.DATE -> stored.getPrimitiveTypeName() == PrimitiveTypeName.INT32 ? fromDate(wanted, calendar) : null;
@@ -163,11 +171,9 @@ record ValueConversion(Type fileType, UnaryOperator<Block> function, boolean kee
         ValueBlock values = block.getUnderlyingValueBlock();
         int count = block.getPositionCount();
         long[] micros = new long[count];
-        long[] validity = Bitmap.allocateWords(count, true);
         for (int i = 0; i < count; i++) {
             int position = block.getUnderlyingValuePosition(i);
             if (values.isNull(position)) {
-                Bitmap.clear(validity, 0, i);
                 continue;
             }
             long value = values instanceof Fixed12Block int96 ? int96.getFixed12First(position) : ((LongArrayBlock) values).getLong(position);
@@ -176,7 +182,7 @@ record ValueConversion(Type fileType, UnaryOperator<Block> function, boolean kee
             }
             micros[i] = calendar.isPresent() ? calendar.orElseThrow().rebaseMicros(value) : value;
         }
-        Optional<long[]> valueIsValid = block.mayHaveNull() ? Optional.of(validity) : Optional.empty();
+        Optional<long[]> valueIsValid = validity(block);
         if (!zoned) {
             return new LongArrayBlock(count, valueIsValid, micros);
         }
@@ -185,6 +191,38 @@ record ValueConversion(Type fileType, UnaryOperator<Block> function, boolean kee
             Fixed12Block.encodeFixed12(packDateTimeWithZone(floorDiv(micros[i], MICROSECONDS_PER_MILLISECOND), UTC_KEY), floorMod(micros[i], MICROSECONDS_PER_MILLISECOND) * PICOSECONDS_PER_MICROSECOND, packed, i);
         }
         return new Fixed12Block(count, valueIsValid, packed);
+    }
+
+    private static Block toBytes(Block block)
+    {
+        byte[] values = new byte[block.getPositionCount()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = block.isNull(i) ? 0 : SignedBytes.checkedCast(INTEGER.getInt(block, i));
+        }
+        return new ByteArrayBlock(values.length, validity(block), values);
+    }
+
+    private static Block toShorts(Block block)
+    {
+        short[] values = new short[block.getPositionCount()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = block.isNull(i) ? 0 : Shorts.checkedCast(INTEGER.getInt(block, i));
+        }
+        return new ShortArrayBlock(values.length, validity(block), values);
+    }
+
+    private static Optional<long[]> validity(Block block)
+    {
+        if (!block.mayHaveNull()) {
+            return Optional.empty();
+        }
+        long[] validity = Bitmap.allocateWords(block.getPositionCount(), true);
+        for (int i = 0; i < block.getPositionCount(); i++) {
+            if (block.isNull(i)) {
+                Bitmap.clear(validity, 0, i);
+            }
+        }
+        return Optional.of(validity);
     }
 
     private static BigDecimal unsigned(long value)

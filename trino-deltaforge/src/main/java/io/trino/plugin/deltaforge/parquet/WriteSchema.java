@@ -50,6 +50,8 @@ final class WriteSchema
         return new MessageType("table", fields("the table", columns));
     }
 
+    // The deprecated converted type is for older readers, and the format asks writers to keep it
+    @SuppressWarnings("deprecation")
     static List<SchemaElement> toElements(Type type)
     {
         SchemaElement element = new SchemaElement(type.getName());
