@@ -1,0 +1,96 @@
+package io.trino.plugin.deltaforge.log.action;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.google.common.collect.ImmutableMap;
+import io.trino.filesystem.Location;
+import io.trino.plugin.deltaforge.statistics.LooseStatistics;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * @param path a URI, exactly as the log spells it
+ * @param partitionValues by physical name; a value can be null
+ */
+public record AddFile(
+        String path,
+        @JsonInclude(content = ALWAYS) Map<String, String> partitionValues,
+        long size,
+        long modificationTime,
+        boolean dataChange,
+        Optional<String> stats,
+        @JsonInclude(value = NON_EMPTY, content = ALWAYS) Map<String, String> tags,
+        Optional<DeletionVectorDescriptor> deletionVector,
+        OptionalLong baseRowId,
+        OptionalLong defaultRowCommitVersion,
+        Optional<String> clusteringProvider)
+        implements Action
+{
+    public AddFile
+    {
+        requireNonNull(path, "path is null");
+        partitionValues = StringMaps.copyOf(partitionValues);
+        tags = StringMaps.copyOf(tags);
+    }
+
+    /**
+     * A new file.
+     *
+     * @param relativePath the path below the table's location, not encoded
+     */
+    public static AddFile of(String relativePath, Map<String, String> partitionValues, long size, long modificationTime, String stats)
+    {
+        return new AddFile(LogPaths.encode(relativePath), partitionValues, size, modificationTime, true, Optional.of(stats), ImmutableMap.of(), Optional.empty(), OptionalLong.empty(), OptionalLong.empty(), Optional.empty());
+    }
+
+    public Location location(Location table)
+    {
+        return LogPaths.resolve(table, path);
+    }
+
+    public long deletedRows()
+    {
+        return deletionVector.map(DeletionVectorDescriptor::cardinality).orElse(0L);
+    }
+
+    public AddFile withClustering(String provider, Map<String, String> newTags)
+    {
+        return new AddFile(path, partitionValues, size, modificationTime, dataChange, stats, newTags, deletionVector, baseRowId, defaultRowCommitVersion, Optional.of(provider));
+    }
+
+    public AddFile withStats(Optional<String> newStats)
+    {
+        return new AddFile(path, partitionValues, size, modificationTime, dataChange, newStats, tags, deletionVector, baseRowId, defaultRowCommitVersion, clusteringProvider);
+    }
+
+    public AddFile withDataChange(boolean newDataChange)
+    {
+        return new AddFile(path, partitionValues, size, modificationTime, newDataChange, stats, tags, deletionVector, baseRowId, defaultRowCommitVersion, clusteringProvider);
+    }
+
+    public AddFile withRowIds(long firstRowId, long commitVersion)
+    {
+        return new AddFile(path, partitionValues, size, modificationTime, dataChange, stats, tags, deletionVector, OptionalLong.of(firstRowId), OptionalLong.of(commitVersion), clusteringProvider);
+    }
+
+    /**
+     * The same file with more rows deleted. Commit it together with the removal of this one.
+     *
+     * @param rowCount all rows of the data file, deleted ones included
+     */
+    public AddFile withDeletionVector(DeletionVectorDescriptor vector, long rowCount)
+    {
+        Optional<String> loose = Optional.of(LooseStatistics.loosen(stats, rowCount, deletedRows()));
+        return new AddFile(path, partitionValues, size, modificationTime, dataChange, loose, tags, Optional.of(vector), baseRowId, defaultRowCommitVersion, clusteringProvider);
+    }
+
+    public RemoveFile toRemove(long deletionTimestamp, boolean changesData)
+    {
+        return new RemoveFile(path, OptionalLong.of(deletionTimestamp), changesData, true, partitionValues, OptionalLong.of(size), tags, deletionVector, baseRowId, defaultRowCommitVersion);
+    }
+}

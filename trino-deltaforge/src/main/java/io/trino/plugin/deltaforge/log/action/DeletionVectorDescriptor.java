@@ -1,0 +1,25 @@
+package io.trino.plugin.deltaforge.log.action;
+
+import java.util.OptionalInt;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Where the deleted rows of a data file are listed.
+ *
+ * @param storageType {@code u} for a file named by a UUID, {@code p} for an absolute path, {@code i} for inline
+ * @param cardinality the number of deleted rows
+ */
+public record DeletionVectorDescriptor(String storageType, String pathOrInlineDv, OptionalInt offset, int sizeInBytes, long cardinality)
+{
+    public DeletionVectorDescriptor
+    {
+        requireNonNull(storageType, "storageType is null");
+        requireNonNull(pathOrInlineDv, "pathOrInlineDv is null");
+    }
+
+    public String uniqueId()
+    {
+        return storageType + pathOrInlineDv + (offset.isPresent() ? "@" + offset.getAsInt() : "");
+    }
+}

@@ -1,0 +1,41 @@
+package io.trino.plugin.deltaforge.log.action;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import io.trino.filesystem.Location;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * @param extendedFileMetadata whether the partition values and the size are given
+ */
+public record RemoveFile(
+        String path,
+        OptionalLong deletionTimestamp,
+        boolean dataChange,
+        boolean extendedFileMetadata,
+        @JsonInclude(content = ALWAYS) Map<String, String> partitionValues,
+        OptionalLong size,
+        @JsonInclude(value = NON_EMPTY, content = ALWAYS) Map<String, String> tags,
+        Optional<DeletionVectorDescriptor> deletionVector,
+        OptionalLong baseRowId,
+        OptionalLong defaultRowCommitVersion)
+        implements Action
+{
+    public RemoveFile
+    {
+        requireNonNull(path, "path is null");
+        partitionValues = StringMaps.copyOf(partitionValues);
+        tags = StringMaps.copyOf(tags);
+    }
+
+    public Location location(Location table)
+    {
+        return LogPaths.resolve(table, path);
+    }
+}

@@ -1,0 +1,72 @@
+package io.trino.plugin.deltaforge.log.table;
+
+import io.trino.plugin.deltaforge.schema.DeltaStruct;
+import io.trino.plugin.deltaforge.schema.FieldPath;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.plugin.deltaforge.log.table.TableProperties.STATISTICS_COLUMNS;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * The leaves that a table's properties choose for statistics.
+ */
+final class StatisticsColumns
+{
+    private StatisticsColumns() {}
+
+    static List<FieldPath> configured(TableDefinition table)
+    {
+        Optional<List<FieldPath>> listed = listed(table);
+        return table.dataColumns().leaves().stream()
+                .filter(leaf -> listed.map(paths -> paths.stream().anyMatch(path -> isUnder(leaf, path))).orElse(true))
+                .limit(listed.isPresent() ? Long.MAX_VALUE : table.properties().indexedColumnCount())
+                .collect(toImmutableList());
+    }
+
+    /**
+     * The list that also covers the keys, if the table's properties do not. Spark refuses a list that names a type without bounds.
+     */
+    static Optional<String> covering(TableDefinition table, List<FieldPath> keys)
+    {
+        List<FieldPath> configured = configured(table);
+        if (configured.containsAll(keys)) {
+            return Optional.empty();
+        }
+        List<FieldPath> kept = listed(table).orElseGet(() -> configured.stream().filter(leaf -> leaf.type().hasBounds()).toList());
+        return Optional.of(format(Stream.concat(kept.stream(), keys.stream().filter(key -> !configured.contains(key)))));
+    }
+
+    /**
+     * The table's list, if it has one, after columns were renamed or dropped.
+     */
+    static Optional<String> following(TableDefinition table, DeltaStruct newSchema)
+    {
+        return listed(table).map(paths -> format(paths.stream().flatMap(path -> newSchema.resolvePhysical(path.physicalNames()).stream())));
+    }
+
+    static List<FieldPath> leavesUnder(DeltaStruct schema, FieldPath parent)
+    {
+        return schema.leaves().stream().filter(leaf -> isUnder(leaf, parent)).toList();
+    }
+
+    private static Optional<List<FieldPath>> listed(TableDefinition table)
+    {
+        return Optional.ofNullable(table.properties().values().get(STATISTICS_COLUMNS))
+                .map(text -> FieldNames.splitList(text).stream().flatMap(name -> FieldNames.resolve(table.schema(), name).stream()).toList());
+    }
+
+    private static boolean isUnder(FieldPath leaf, FieldPath parent)
+    {
+        int depth = parent.fields().size();
+        return leaf.fields().size() >= depth && leaf.fields().subList(0, depth).equals(parent.fields());
+    }
+
+    private static String format(Stream<FieldPath> paths)
+    {
+        return paths.map(FieldNames::sparkName).collect(joining(","));
+    }
+}

@@ -1,0 +1,132 @@
+package io.trino.plugin.deltaforge.statistics;
+
+import io.airlift.slice.Slice;
+import io.trino.plugin.deltaforge.schema.DeltaDecimal;
+import io.trino.plugin.deltaforge.schema.DeltaField;
+import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
+import io.trino.plugin.deltaforge.schema.DeltaType;
+import io.trino.spi.TrinoException;
+import io.trino.spi.block.Block;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntConsumer;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
+import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.EXACT;
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.NO_NULLS;
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.ONLY_NULLS;
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
+import static io.trino.plugin.deltaforge.statistics.ValueText.parseTimestamp;
+import static io.trino.plugin.deltaforge.statistics.ValueText.toDateTime;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.type.TypeUtils.readNativeValue;
+import static java.util.Locale.ROOT;
+
+/**
+ * The log's text for partition values. Null stands for SQL's null, as text and as a value.
+ */
+public final class PartitionValues
+{
+    private static final DateTimeFormatter ZONED = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", ROOT);
+    private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", ROOT);
+
+    private PartitionValues() {}
+
+    /**
+     * Returns a native value of the column's stored type. A timestamp that names no offset is read as UTC.
+     */
+    public static Object parse(DeltaField column, String text)
+    {
+        if (text == null || text.isEmpty()) {
+            return null;
+        }
+        try {
+            return parse(column.type(), text);
+        }
+        catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
+            throw new TrinoException(DELTAFORGE_INVALID_LOG, "The log gives partition column %s the value '%s', which is not a valid %s".formatted(column.name(), text, storedType(column.type())), e);
+        }
+    }
+
+    /**
+     * The log cannot tell an empty string from null, so both give null.
+     */
+    public static String format(DeltaType type, Block block, int position)
+    {
+        Object value = readNativeValue(storedType(type), block, position);
+        if (value == null) {
+            return null;
+        }
+        return switch (type) {
+            case DeltaDecimal decimal -> ValueText.formatDecimal(value, decimal);
+            case DeltaPrimitive.BOOLEAN, DeltaPrimitive.BYTE, DeltaPrimitive.SHORT, DeltaPrimitive.INTEGER, DeltaPrimitive.LONG, DeltaPrimitive.DOUBLE -> value.toString();
+            case DeltaPrimitive.FLOAT -> Float.toString(Float.intBitsToFloat((int) (long) value));
+            case DeltaPrimitive.STRING, DeltaPrimitive.BINARY -> formatText((Slice) value);
+            case DeltaPrimitive.DATE -> LocalDate.ofEpochDay((long) value).toString();
+            case DeltaPrimitive.TIMESTAMP -> ZONED.format(toDateTime(LongOrder.ZONED_TIMESTAMP.key(value)));
+            case DeltaPrimitive.TIMESTAMP_NTZ -> LOCAL.format(toDateTime((long) value));
+            default -> throw new TrinoException(NOT_SUPPORTED, "A partition column cannot have type " + storedType(type));
+        };
+    }
+
+    /**
+     * Exact bounds from one text for each file. A text that cannot be parsed is reported and gets unknown bounds.
+     */
+    public static ColumnBounds bounds(DeltaField column, List<String> texts, IntConsumer invalidPositions)
+    {
+        BoundsBuilder bounds = new BoundsBuilder(column.type(), texts.size());
+        Map<String, Object> parsed = new HashMap<>();
+        for (int position = 0; position < texts.size(); position++) {
+            try {
+                Object value = parsed.computeIfAbsent(texts.get(position), text -> parse(column, text));
+                bounds.add(value, value, value == null ? UNKNOWN : 0, value == null ? ONLY_NULLS : NO_NULLS | EXACT);
+            }
+            catch (TrinoException _) {
+                invalidPositions.accept(position);
+                bounds.add(null, null, UNKNOWN, 0);
+            }
+        }
+        return bounds.build();
+    }
+
+    private static Object parse(DeltaType type, String text)
+    {
+        return switch (type) {
+            case DeltaDecimal decimal -> ValueText.parseDecimal(text, decimal, RoundingMode.HALF_UP);
+            case DeltaPrimitive.BOOLEAN -> {
+                checkArgument(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"), "not a boolean");
+                yield Boolean.parseBoolean(text);
+            }
+            case DeltaPrimitive.BYTE -> (long) new BigDecimal(text).byteValueExact();
+            case DeltaPrimitive.SHORT -> (long) new BigDecimal(text).shortValueExact();
+            case DeltaPrimitive.INTEGER -> (long) new BigDecimal(text).intValueExact();
+            case DeltaPrimitive.LONG -> new BigDecimal(text).longValueExact();
+            case DeltaPrimitive.FLOAT -> (long) Float.floatToIntBits(Float.parseFloat(text));
+            case DeltaPrimitive.DOUBLE -> Double.parseDouble(text);
+            case DeltaPrimitive.STRING, DeltaPrimitive.BINARY -> utf8Slice(text);
+            case DeltaPrimitive.DATE -> ValueText.parseDate(text);
+            case DeltaPrimitive.TIMESTAMP -> LongOrder.ZONED_TIMESTAMP.value(parseTimestamp(text).utcMicros());
+            case DeltaPrimitive.TIMESTAMP_NTZ -> parseTimestamp(text).localMicros();
+            default -> throw new IllegalArgumentException("not a partition type");
+        };
+    }
+
+    private static String formatText(Slice bytes)
+    {
+        String text = bytes.toStringUtf8();
+        if (!utf8Slice(text).equals(bytes)) {
+            throw new TrinoException(NOT_SUPPORTED, "A partition value must be valid UTF-8, because the log stores it as text. Encode the value first, for example with to_hex.");
+        }
+        return text.isEmpty() ? null : text;
+    }
+}
