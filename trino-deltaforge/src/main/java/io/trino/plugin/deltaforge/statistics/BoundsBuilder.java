@@ -65,7 +65,7 @@ final class BoundsBuilder
     ColumnBounds build()
     {
         if (order == null) {
-            return new ColumnBounds(new Values(lowValues.buildValueBlock(), highValues.buildValueBlock()), nullCounts, flags);
+            return new ColumnBounds(new Values(type, lowValues.buildValueBlock(), highValues.buildValueBlock()), nullCounts, flags);
         }
         return new ColumnBounds(new Keys(type, order, lowKeys, highKeys), nullCounts, flags);
     }

@@ -6,6 +6,7 @@ import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.Type;
 
 import static io.airlift.slice.SizeOf.sizeOf;
+import static io.trino.spi.type.TypeUtils.readNativeValue;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 
 /**
@@ -51,6 +52,25 @@ public final class ColumnBounds
         return switch (extremes) {
             case Keys keys -> keys.toBlock(keys.maximums());
             case Values values -> values.maximums();
+        };
+    }
+
+    /**
+     * A native value of the column's stored type, or null if unknown.
+     */
+    public Object minimum(int position)
+    {
+        return switch (extremes) {
+            case Keys keys -> keys.toValue(keys.minimums()[position]);
+            case Values values -> readNativeValue(values.type(), values.minimums(), position);
+        };
+    }
+
+    public Object maximum(int position)
+    {
+        return switch (extremes) {
+            case Keys keys -> keys.toValue(keys.maximums()[position]);
+            case Values values -> readNativeValue(values.type(), values.maximums(), position);
         };
     }
 
@@ -111,12 +131,17 @@ public final class ColumnBounds
         {
             BlockBuilder block = type.createBlockBuilder(null, keys.length);
             for (long key : keys) {
-                writeNativeValue(type, block, key == Long.MIN_VALUE || key == Long.MAX_VALUE ? null : order.value(key));
+                writeNativeValue(type, block, toValue(key));
             }
             return block.build();
         }
+
+        private Object toValue(long key)
+        {
+            return key == Long.MIN_VALUE || key == Long.MAX_VALUE ? null : order.value(key);
+        }
     }
 
-    record Values(ValueBlock minimums, ValueBlock maximums)
+    record Values(Type type, ValueBlock minimums, ValueBlock maximums)
             implements Extremes {}
 }

@@ -43,6 +43,17 @@ public final class PartitionValues
     private PartitionValues() {}
 
     /**
+     * The column's text among a file's partition values.
+     */
+    public static String text(DeltaField column, Map<String, String> partitionValues)
+    {
+        if (partitionValues.containsKey(column.physicalName())) {
+            return partitionValues.get(column.physicalName());
+        }
+        return partitionValues.keySet().stream().filter(column.physicalName()::equalsIgnoreCase).findFirst().map(partitionValues::get).orElse(null);
+    }
+
+    /**
      * Returns a native value of the column's stored type. A timestamp that names no offset is read as UTC.
      */
     public static Object parse(DeltaField column, String text)

@@ -26,8 +26,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.EXACT;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.MAY_HIDE_NAN;
@@ -73,6 +75,14 @@ public final class StatisticsLayout
             }
         }
         tightChannel = channels.isEmpty() ? -1 : addLeaf(TIGHT_BOUNDS, List.of(), DeltaPrimitive.BOOLEAN, FLOOR);
+    }
+
+    public static OptionalLong recordCount(String statistics)
+    {
+        StatisticsLayout layout = new StatisticsLayout(List.of());
+        Object[] row = layout.newRow();
+        layout.parse(utf8Slice(statistics), row);
+        return row[RECORD_COUNT_CHANNEL] instanceof Long count && count >= 0 ? OptionalLong.of(count) : OptionalLong.empty();
     }
 
     /**

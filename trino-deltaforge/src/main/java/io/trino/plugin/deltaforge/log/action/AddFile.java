@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
 import io.trino.plugin.deltaforge.statistics.LooseStatistics;
+import io.trino.plugin.deltaforge.statistics.StatisticsLayout;
 
 import java.util.Map;
 import java.util.Optional;
@@ -53,14 +54,22 @@ public record AddFile(
         return LogPaths.resolve(table, path);
     }
 
+    /**
+     * All rows of the data file, deleted ones included. Each call parses the statistics.
+     */
+    public OptionalLong recordCount()
+    {
+        return stats.map(StatisticsLayout::recordCount).orElse(OptionalLong.empty());
+    }
+
     public long deletedRows()
     {
         return deletionVector.map(DeletionVectorDescriptor::cardinality).orElse(0L);
     }
 
-    public AddFile withClustering(String provider, Map<String, String> newTags)
+    public AddFile withClustering(Optional<String> provider, Map<String, String> newTags)
     {
-        return new AddFile(path, partitionValues, size, modificationTime, dataChange, stats, newTags, deletionVector, baseRowId, defaultRowCommitVersion, Optional.of(provider));
+        return new AddFile(path, partitionValues, size, modificationTime, dataChange, stats, newTags, deletionVector, baseRowId, defaultRowCommitVersion, provider);
     }
 
     public AddFile withStats(Optional<String> newStats)

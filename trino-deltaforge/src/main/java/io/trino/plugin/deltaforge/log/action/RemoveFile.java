@@ -34,6 +34,11 @@ public record RemoveFile(
         tags = StringMaps.copyOf(tags);
     }
 
+    public RemoveFile withoutDataChange()
+    {
+        return new RemoveFile(path, deletionTimestamp, false, extendedFileMetadata, partitionValues, size, tags, deletionVector, baseRowId, defaultRowCommitVersion);
+    }
+
     public Location location(Location table)
     {
         return LogPaths.resolve(table, path);

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 
 final class StringMaps
 {
@@ -18,7 +19,7 @@ final class StringMaps
         if (map == null) {
             return ImmutableMap.of();
         }
-        if (map instanceof ImmutableMap || !map.containsValue(null)) {
+        if (map instanceof ImmutableMap || map.values().stream().allMatch(Objects::nonNull)) {
             return ImmutableMap.copyOf(map);
         }
         return Collections.unmodifiableMap(new LinkedHashMap<>(map));

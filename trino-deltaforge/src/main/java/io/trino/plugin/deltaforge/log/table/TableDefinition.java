@@ -69,8 +69,14 @@ public final class TableDefinition
 
     public static TableDefinition create(DeltaStruct schema, List<String> partitionColumns, Map<String, String> configuration, Optional<String> comment)
     {
-        Metadata empty = new Metadata(randomUUID().toString(), Optional.empty(), comment, Metadata.Format.PARQUET, "", List.of(), configuration, OptionalLong.of(System.currentTimeMillis()));
-        new TableProperties(configuration).validate();
+        TableProperties properties = new TableProperties(configuration);
+        properties.validate();
+        Map<String, String> complete = new LinkedHashMap<>(configuration);
+        if (properties.isTrue(TableProperties.ROW_TRACKING)) {
+            complete.putIfAbsent(TableProperties.ROW_ID_COLUMN, "_row-id-col-" + randomUUID());
+            complete.putIfAbsent(TableProperties.ROW_COMMIT_VERSION_COLUMN, "_row-commit-version-col-" + randomUUID());
+        }
+        Metadata empty = new Metadata(randomUUID().toString(), Optional.empty(), comment, Metadata.Format.PARQUET, "", List.of(), complete, OptionalLong.of(System.currentTimeMillis()));
         return raised(Protocols.INITIAL, SchemaRules.store(empty, schema, partitionColumns, _ -> newPhysicalName()), Optional.empty(), _ -> false);
     }
 
@@ -223,6 +229,9 @@ public final class TableDefinition
     {
         TableProperties newProperties = new TableProperties(configuration);
         newProperties.validate();
+        if (newProperties.isTrue(TableProperties.ROW_TRACKING) && !properties.isTrue(TableProperties.ROW_TRACKING)) {
+            throw new TrinoException(NOT_SUPPORTED, "Cannot turn on row tracking for an existing table: its files have no row ids. Copy the table, or use Delta Spark for this.");
+        }
         ColumnMappingMode newMode = newProperties.mappingMode();
         Metadata newMetadata = metadata.withConfiguration(configuration);
         boolean sameMode = newMode == properties.mappingMode();

@@ -37,6 +37,8 @@ public record TableProperties(Map<String, String> values)
     public static final String INDEXED_COLUMN_COUNT = "delta.dataSkippingNumIndexedCols";
     public static final String LOG_RETENTION = "delta.logRetentionDuration";
     public static final String MAX_COLUMN_ID = "delta.columnMapping.maxColumnId";
+    public static final String ROW_COMMIT_VERSION_COLUMN = "delta.rowTracking.materializedRowCommitVersionColumnName";
+    public static final String ROW_ID_COLUMN = "delta.rowTracking.materializedRowIdColumnName";
     public static final String ROW_TRACKING = "delta.enableRowTracking";
     public static final String STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";
     public static final String STRING_PREFIX_LENGTH = "delta.dataSkippingStringPrefixLength";
@@ -67,6 +69,14 @@ public record TableProperties(Map<String, String> values)
     public boolean changeDataFeedEnabled()
     {
         return flag(CHANGE_DATA_FEED, isTrue("delta.enableChangeDataCapture"));
+    }
+
+    /**
+     * Whether a statement may commit although rows that it would have read were appended meanwhile.
+     */
+    public boolean isWriteSerializable()
+    {
+        return "WriteSerializable".equalsIgnoreCase(values.get("delta.isolationLevel"));
     }
 
     public long checkpointInterval()

@@ -1,0 +1,67 @@
+package io.trino.plugin.deltaforge.log;
+
+import com.google.common.collect.Lists;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The files of a version: segments that versions share, each with the adds that later actions have superseded.
+ *
+ * @param commitCount how many commits after the checkpoint this reflects
+ */
+record LiveFiles(List<Part> parts, int commitCount)
+{
+    static LiveFiles of(List<Segment> checkpoint)
+    {
+        return new LiveFiles(checkpoint.stream().map(segment -> new Part(segment, new BitSet())).toList(), 0);
+    }
+
+    /**
+     * @param commits all commits after the checkpoint
+     */
+    LiveFiles advance(LogStorage storage, List<LogFile> commits)
+    {
+        if (commitCount == commits.size()) {
+            return this;
+        }
+        Set<FileKey> touched = new HashSet<>();
+        List<Part> added = new ArrayList<>();
+        List<JsonSegment> newestFirst = Lists.transform(commits.subList(commitCount, commits.size()).reversed(), JsonSegment::new);
+        storage.workers().map(newestFirst, segment -> segment.actions(storage)).forEach(actions -> {
+            BitSet superseded = actions.supersede(touched);
+            if (superseded.cardinality() < actions.adds().getPositionCount()) {
+                added.add(new Part(actions.segment(), superseded));
+            }
+        });
+        IntSet hashes = new IntOpenHashSet(touched.size());
+        touched.forEach(key -> hashes.add(key.path().hashCode()));
+        Stream<Part> kept = touched.isEmpty() ? parts.stream() : storage.workers().map(parts, part -> part.supersede(storage, touched, hashes));
+        return new LiveFiles(Stream.concat(kept, added.reversed().stream()).toList(), commits.size());
+    }
+
+    /**
+     * @param superseded never changed, since versions share it
+     */
+    record Part(Segment segment, BitSet superseded)
+    {
+        private Part supersede(LogStorage storage, Set<FileKey> touched, IntSet touchedHashes)
+        {
+            SegmentColumns columns = new SegmentColumns(storage, segment);
+            int[] hashes = columns.pathHashes().values();
+            BitSet changed = (BitSet) superseded.clone();
+            for (int position = 0; position < hashes.length; position++) {
+                if (touchedHashes.contains(hashes[position]) && columns.identities().key(position).filter(touched::contains).isPresent()) {
+                    changed.set(position);
+                }
+            }
+            return new Part(segment, changed);
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package io.trino.plugin.deltaforge.log;
+
+import com.google.common.collect.ImmutableMap;
+import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.spi.block.Block;
+import io.trino.spi.block.ColumnarMap;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+import static io.trino.spi.type.VarcharType.VARCHAR;
+
+/**
+ * A column whose values repeat a lot, such as tags. Rows with equal values share one object.
+ */
+record RepeatedValues<T>(List<T> rows, long retainedBytes)
+{
+    private static final int VALUE_BYTES = 200;
+
+    static RepeatedValues<Optional<String>> texts(LogStorage storage, Segment segment, FieldPath field)
+    {
+        return read(storage, segment, field, block -> position -> text(block, position));
+    }
+
+    static RepeatedValues<Map<String, String>> maps(LogStorage storage, Segment segment, FieldPath field)
+    {
+        return read(storage, segment, field, block -> {
+            ColumnarMap maps = ColumnarMap.toColumnarMap(block);
+            return position -> {
+                if (maps.getEntryCount(position) == 0) {
+                    return ImmutableMap.of();
+                }
+                Map<String, String> map = new LinkedHashMap<>();
+                for (int entry = maps.getOffset(position); entry < maps.getOffset(position + 1); entry++) {
+                    map.put(text(maps.getKeysBlock(), entry).orElse(""), text(maps.getValuesBlock(), entry).orElse(null));
+                }
+                return map.containsValue(null) ? Collections.unmodifiableMap(map) : ImmutableMap.copyOf(map);
+            };
+        });
+    }
+
+    static Optional<String> text(Block block, int position)
+    {
+        return block.isNull(position) ? Optional.empty() : Optional.of(VARCHAR.getSlice(block, position).toStringUtf8());
+    }
+
+    private static <T> RepeatedValues<T> read(LogStorage storage, Segment segment, FieldPath field, Function<Block, IntFunction<T>> decoder)
+    {
+        List<T> rows = new ArrayList<>();
+        Map<T, T> distinct = new HashMap<>();
+        segment.read(storage, List.of(field), page -> {
+            IntFunction<T> values = decoder.apply(page.getBlock(0));
+            for (int position = 0; position < page.getPositionCount(); position++) {
+                rows.add(distinct.computeIfAbsent(values.apply(position), Function.identity()));
+            }
+        });
+        long valueBytes = distinct.keySet().stream().mapToLong(value -> VALUE_BYTES + 3L * value.toString().length()).sum();
+        return new RepeatedValues<>(List.copyOf(rows), (long) rows.size() * Integer.BYTES + valueBytes);
+    }
+}

@@ -1,0 +1,96 @@
+package io.trino.plugin.deltaforge.log;
+
+import io.trino.plugin.deltaforge.log.action.Action;
+import io.trino.plugin.deltaforge.log.action.ActionKind;
+import io.trino.plugin.deltaforge.log.table.TableDefinition;
+import io.trino.plugin.deltaforge.log.table.WriteKind;
+import io.trino.spi.TrinoException;
+
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
+import static io.trino.spi.StandardErrorCode.TABLE_NOT_FOUND;
+
+/**
+ * The log of one table, as one caller sees it. Each call sees all commits made before it, by any engine.
+ */
+public final class TableLog
+{
+    private final LogStorage storage;
+
+    TableLog(LogStorage storage)
+    {
+        this.storage = storage;
+    }
+
+    /**
+     * Empty if the location has no commit.
+     */
+    public Optional<Snapshot> findLatest()
+    {
+        return new Replay(storage).latest().map(state -> new Snapshot(storage, state));
+    }
+
+    public Snapshot latest()
+    {
+        return findLatest().orElseThrow(this::notFound);
+    }
+
+    public Snapshot snapshotAt(long version)
+    {
+        return snapshotAt(latest(), version);
+    }
+
+    /**
+     * The newest version that was committed at or before the time.
+     */
+    public Snapshot snapshotAt(Instant time)
+    {
+        Snapshot latest = latest();
+        return snapshotAt(latest, new History(storage, latest).versionAt(time));
+    }
+
+    /**
+     * The commits that the log still has between two versions, both included. The stream is lazy, newest first.
+     */
+    public Stream<HistoryEntry> history(long firstVersion, long lastVersion)
+    {
+        return new History(storage, latest()).entries(firstVersion, lastVersion);
+    }
+
+    /**
+     * The actions of one commit, in the order of its lines.
+     */
+    public List<Action> actions(long version)
+    {
+        return storage.actions(storage.commit(version), EnumSet.allOf(ActionKind.class));
+    }
+
+    /**
+     * The transaction that makes version 0. It is rejected if the location has a table by then.
+     */
+    public Transaction create(TableDefinition definition)
+    {
+        return new Transaction(storage, Optional.empty(), definition, WriteKind.APPEND);
+    }
+
+    private Snapshot snapshotAt(Snapshot latest, long version)
+    {
+        if (version == latest.version()) {
+            return latest;
+        }
+        if (version < 0 || version > latest.version()) {
+            throw new TrinoException(INVALID_ARGUMENTS, "Version %s of table %s does not exist. The latest version is %s.".formatted(version, storage.table(), latest.version()));
+        }
+        return new Snapshot(storage, new Replay(storage).at(version).orElseThrow(this::notFound));
+    }
+
+    private TrinoException notFound()
+    {
+        return new TrinoException(TABLE_NOT_FOUND, "There is no Delta table at %s: its %s holds no commit".formatted(storage.table(), LogStorage.LOG_DIRECTORY));
+    }
+}

@@ -1,0 +1,33 @@
+package io.trino.plugin.deltaforge.log;
+
+import com.google.inject.Inject;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.plugin.deltaforge.parquet.ParquetFiles;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The way into the log of any table. It owns what all queries share: the cache and the threads.
+ */
+public final class TableLogs
+{
+    private final ParquetFiles parquet;
+    private final LogCache cache;
+    private final Workers workers = new Workers();
+
+    @Inject
+    public TableLogs(ParquetFiles parquet, LogConfig config)
+    {
+        this.parquet = requireNonNull(parquet, "parquet is null");
+        cache = new LogCache(config.getCacheMaxRetainedSize());
+    }
+
+    /**
+     * Reads nothing yet. Whatever comes from the result reaches storage through this file system only.
+     */
+    public TableLog open(TrinoFileSystem fileSystem, Location table)
+    {
+        return new TableLog(new LogStorage(fileSystem, table, parquet, cache, workers));
+    }
+}
