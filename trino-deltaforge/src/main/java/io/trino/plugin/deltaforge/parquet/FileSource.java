@@ -1,5 +1,7 @@
 package io.trino.plugin.deltaforge.parquet;
 
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoInput;
 import io.trino.filesystem.TrinoInputFile;
@@ -17,6 +19,7 @@ import static com.google.common.base.Throwables.getRootCause;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static io.trino.spi.ErrorType.INSUFFICIENT_RESOURCES;
+import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNullElse;
 
 /**
@@ -27,6 +30,10 @@ final class FileSource
 {
     private final Location location;
     private final TrinoInput input;
+
+    // Read for the footer, it often holds the page indexes too, and all of a small file
+    private Slice tail = Slices.EMPTY_SLICE;
+    private long storageBytes;
 
     private FileSource(Location location, long length, TrinoInput input, ParquetReaderOptions options)
     {
@@ -45,11 +52,33 @@ final class FileSource
         }
     }
 
+    /**
+     * The bytes that came from storage. {@link #getReadBytes} also counts those that were at hand.
+     */
+    long storageBytes()
+    {
+        return storageBytes;
+    }
+
+    @Override
+    public Slice readTail(int length)
+            throws IOException
+    {
+        tail = readTailInternal(length);
+        return tail;
+    }
+
     @Override
     protected void readInternal(long position, byte[] buffer, int bufferOffset, int bufferLength)
     {
+        long tailStart = getEstimatedSize() - tail.length();
+        if (position >= tailStart) {
+            tail.getBytes(toIntExact(position - tailStart), buffer, bufferOffset, bufferLength);
+            return;
+        }
         try {
             input.readFully(position, buffer, bufferOffset, bufferLength);
+            storageBytes += bufferLength;
         }
         catch (IOException e) {
             throw storageFailure(location, e);

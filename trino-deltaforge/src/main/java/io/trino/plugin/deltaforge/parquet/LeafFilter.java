@@ -41,7 +41,7 @@ import static io.trino.spi.type.TypeUtils.writeNativeValue;
  */
 final class LeafFilter
 {
-    // Checking an entry costs about as much as decoding this many rows
+    // Checking a dictionary costs about as much as decoding this many rows for each of its bytes
     private static final int ROWS_PER_DICTIONARY_BYTE = 8;
 
     private final FileSource source;
@@ -103,7 +103,7 @@ final class LeafFilter
     {
         ColumnMetaData chunk = rowGroup.chunk(leaf);
         long length = chunk.getData_page_offset() - rowGroup.start(leaf);
-        if (domain.isNullAllowed() || !rowGroup.isAllDictionary(leaf) || length == 0 || length > rowCount / ROWS_PER_DICTIONARY_BYTE) {
+        if (domain.isNullAllowed() || !conversion.keepsOrder() || !rowGroup.isAllDictionary(leaf) || length == 0 || length > rowCount / ROWS_PER_DICTIONARY_BYTE) {
             return true;
         }
         ListMultimap<Integer, DiskRange> range = ImmutableListMultimap.of(leaf, new DiskRange(rowGroup.start(leaf), length));

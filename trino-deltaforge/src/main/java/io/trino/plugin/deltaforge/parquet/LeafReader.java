@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableList;
 import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.parquet.DiskRange;
 import io.trino.parquet.ParquetDataSourceId;
+import io.trino.parquet.ParquetReaderOptions;
 import io.trino.parquet.PrimitiveField;
 import io.trino.parquet.reader.ChunkedInputStream;
 import io.trino.parquet.reader.ColumnChunk;
@@ -13,6 +14,7 @@ import io.trino.parquet.reader.ColumnReaderFactory;
 import io.trino.parquet.reader.PageReader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageLocation;
+import org.joda.time.DateTimeZone;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -88,12 +90,12 @@ final class LeafReader
     /**
      * Nothing is read or decoded until a row is asked for.
      */
-    void open(ParquetDataSourceId file, FileRowGroup rowGroup, ChunkedInputStream bytes, ColumnReaderFactory decoders, AggregatedMemoryContext memory)
+    void open(ParquetDataSourceId file, FileRowGroup rowGroup, ChunkedInputStream bytes, ParquetReaderOptions options, AggregatedMemoryContext memory)
     {
         decoder = Suppliers.memoize(() -> {
             ColumnMetaData chunk = rowGroup.chunk(leaf);
-            boolean hasNoNulls = chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count() && chunk.getStatistics().getNull_count() == 0;
-            ColumnReader reader = decoders.create(field, memory);
+            boolean hasNoNulls = !options.isIgnoreStatistics() && chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count() && chunk.getStatistics().getNull_count() == 0;
+            ColumnReader reader = new ColumnReaderFactory(DateTimeZone.UTC, options).create(field, memory);
             reader.setPageReader(new PageReader(file, chunk.getCodec(), new ChunkPages(bytes, chunk, loadedPages), rowGroup.isAllDictionary(leaf), hasNoNulls, Optional.empty(), 0, leaf), Optional.empty());
             return reader;
         });

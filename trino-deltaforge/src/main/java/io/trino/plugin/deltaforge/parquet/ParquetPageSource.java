@@ -8,7 +8,6 @@ import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.parquet.DiskRange;
 import io.trino.parquet.ParquetReaderOptions;
 import io.trino.parquet.metadata.ParquetMetadata;
-import io.trino.parquet.reader.ColumnReaderFactory;
 import io.trino.parquet.reader.MetadataReader;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.plugin.deltaforge.schema.FieldPath;
@@ -21,7 +20,6 @@ import io.trino.spi.metrics.Metrics;
 import io.trino.spi.predicate.TupleDomain;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
-import org.joda.time.DateTimeZone;
 
 import java.io.IOException;
 import java.util.ArrayList;
@@ -51,7 +49,6 @@ final class ParquetPageSource
     private final List<LeafReader> leaves;
     private final RowSelector selector;
     private final Iterator<FileRowGroup> rowGroups;
-    private final ColumnReaderFactory decoders;
     private final AggregatedMemoryContext memory;
 
     private AggregatedMemoryContext rowGroupMemory;
@@ -83,7 +80,6 @@ final class ParquetPageSource
         List<TupleDomain<FieldPath>> anyOf = options.isIgnoreStatistics() ? ImmutableList.of(TupleDomain.all()) : request.anyOf();
         selector = new RowSelector(source, Optional.ofNullable(footer.getFileMetaData().getCreatedBy()), fields, calendar, anyOf, options.isUseColumnIndex());
         rowGroups = rowGroupsInRange(footer.getParquetMetadata(), request).iterator();
-        decoders = new ColumnReaderFactory(DateTimeZone.UTC, options);
         memory = AggregatedMemoryContext.newAggregatedMemoryContext(request.memoryContext());
         rowGroupMemory = memory.newAggregatedMemoryContext();
     }
@@ -185,14 +181,14 @@ final class ParquetPageSource
         }
         bytesPerRow = (double) size / rowGroup.rowCount();
         rowGroupMemory = memory.newAggregatedMemoryContext();
-        source.planRead(ranges, rowGroupMemory).forEach((leaf, bytes) -> leaf.open(source.getId(), rowGroup, bytes, decoders, rowGroupMemory));
+        source.planRead(ranges, rowGroupMemory).forEach((leaf, bytes) -> leaf.open(source.getId(), rowGroup, bytes, options, rowGroupMemory));
         return true;
     }
 
     @Override
     public long getCompletedBytes()
     {
-        return source.getReadBytes();
+        return source.storageBytes();
     }
 
     @Override

@@ -74,8 +74,9 @@ final class Slots
         if (!values.hasNull()) {
             return false;
         }
+        Bitmap validity = values.getValidityBitmap().orElseThrow();
         for (int i = 0; i < count; i++) {
-            if (positions[i] != ENDED && values.isNull(positions[i])) {
+            if (positions[i] != ENDED && !validity.isSet(positions[i])) {
                 return true;
             }
         }

@@ -90,8 +90,9 @@ record VariantLayout(DeltaStruct storage)
     {
         int count = parts.getPositionCount();
         Block metadata = parts.getFieldBlocks().getLast();
-        if (storage.fields().get(TYPED_VALUE).type() == DeltaPrimitive.VOID) {
-            return VariantBlock.create(count, metadata, parts.getFieldBlock(VALUE), Optional.ofNullable(parts.getRawValueIsValid()));
+        Block values = parts.getFieldBlock(VALUE);
+        if (storage.fields().get(TYPED_VALUE).type() == DeltaPrimitive.VOID && IntStream.range(0, count).allMatch(position -> values.isNull(position) == parts.isNull(position))) {
+            return VariantBlock.create(count, metadata, values, Optional.ofNullable(parts.getRawValueIsValid()));
         }
         VariantBlockBuilder variants = new VariantBlockBuilder(null, count);
         for (int position = 0; position < count; position++) {

@@ -35,6 +35,7 @@ import java.util.stream.IntStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.plugin.base.util.JsonUtils.jsonFactory;
+import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
 import static io.trino.spi.StandardErrorCode.INVALID_CAST_ARGUMENT;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static io.trino.spi.type.VariantType.VARIANT;
@@ -52,11 +53,7 @@ public final class VariantJson
 
     public static Block toSql(DeltaType type, Block stored, Type jsonType)
     {
-        return convert(type, stored, jsonType, variants -> mapValues(variants, jsonType, position -> {
-            Variant variant = ((VariantBlock) variants).getVariant(position);
-            // Spark's rendering, so that both engines show the same text
-            return utf8Slice(new io.trino.parquet.spark.Variant(variant.data().getBytes(), variant.metadata().toSlice().getBytes()).toJson(UTC));
-        }));
+        return convert(type, stored, jsonType, variants -> mapValues(variants, jsonType, position -> render((VariantBlock) variants, position)));
     }
 
     public static Block toStored(DeltaType type, Block sql)
@@ -110,6 +107,20 @@ public final class VariantJson
             writeNativeValue(type, converted, block.isNull(position) ? null : valueAt.apply(position));
         }
         return converted.build();
+    }
+
+    /**
+     * Spark's rendering, so that both engines show the same text.
+     */
+    private static Slice render(VariantBlock variants, int position)
+    {
+        try {
+            Variant variant = variants.getVariant(position);
+            return utf8Slice(new io.trino.parquet.spark.Variant(variant.data().getBytes(), variant.metadata().toSlice().getBytes()).toJson(UTC));
+        }
+        catch (RuntimeException e) {
+            throw new TrinoException(DELTAFORGE_BAD_DATA, "Cannot show a variant as JSON: " + e.getMessage(), e);
+        }
     }
 
     private static Variant parse(Slice json)

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.memory.MemoryFileSystem;
+import io.trino.filesystem.memory.MemoryInputFile;
 import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
 import io.trino.plugin.deltaforge.schema.DeltaArray;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
@@ -18,9 +19,11 @@ import io.trino.spi.TrinoException;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RowBlock;
+import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Int128;
+import io.trino.spi.variant.Metadata;
 import io.trino.spi.variant.Variant;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
@@ -196,6 +199,24 @@ final class TestForeignFiles
 
         Block variants = write(column(stored), parts).open(request(column(DeltaPrimitive.VARIANT))).getNextSourcePage().getBlock(0);
         assertThat(VARCHAR.getObjectValue(VariantJson.toSql(DeltaPrimitive.VARIANT, variants, VARCHAR), 0)).isEqualTo("{\"Id\":7,\"id\":[1,\"two\"],\"other\":true}");
+    }
+
+    @Test
+    void testVariantWithoutValueIsJsonNull()
+    {
+        DeltaStruct stored = struct(DeltaField.of("metadata", DeltaPrimitive.BINARY), DeltaField.of("value", DeltaPrimitive.BINARY));
+        Block parts = row(block(DeltaPrimitive.BINARY, Metadata.EMPTY_METADATA_SLICE), VARBINARY.createNullBlock());
+        assertThat(write(column(stored), parts).read(DeltaPrimitive.VARIANT)).isEqualTo(TestingParquetFile.values(DeltaPrimitive.VARIANT, block(DeltaPrimitive.VARIANT, Variant.NULL_VALUE)));
+    }
+
+    @Test
+    void testIgnoringStatisticsGetsPastWrongNullCount()
+            throws IOException
+    {
+        TestingParquetFile file = write(column(DeltaPrimitive.LONG), block(DeltaPrimitive.LONG, null, 1L))
+                .withFooter(footer -> footer.getRow_groups().getFirst().getColumns().getFirst().getMeta_data().getStatistics().setNull_count(0));
+        ConnectorPageSource source = new ParquetFiles(new ParquetReaderConfig().setIgnoreStatistics(true)).open(new MemoryInputFile(LOCATION, file.bytes()), request(column(DeltaPrimitive.LONG)));
+        assertThat(TestingParquetFile.values(DeltaPrimitive.LONG, source.getNextSourcePage().getBlock(0))).containsExactly(null, 1L);
     }
 
     @Test

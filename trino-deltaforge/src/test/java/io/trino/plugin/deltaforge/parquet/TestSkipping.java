@@ -145,6 +145,16 @@ final class TestSkipping
         assertThat(reserved.getLast()).isZero();
     }
 
+    @Test
+    void testSmallFileIsReadOnce()
+    {
+        DeltaStruct columns = column(DeltaPrimitive.LONG);
+        TestingParquetFile small = write(columns, block(DeltaPrimitive.LONG, 1L, 2L));
+        ConnectorPageSource source = small.open(request(columns));
+        assertThat(source.getNextSourcePage().getPage().getPositionCount()).isEqualTo(2);
+        assertThat(source.getCompletedBytes()).isEqualTo(small.bytes().length());
+    }
+
     private static ConnectorSession session(String property, Object value)
     {
         return TestingConnectorSession.builder()
