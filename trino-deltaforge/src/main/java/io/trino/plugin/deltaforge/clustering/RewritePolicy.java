@@ -8,6 +8,19 @@ import java.util.OptionalLong;
  */
 public record RewritePolicy(boolean full, long targetFileSize, OptionalLong smallFileSize, long maxRewriteSize, long maxOtherKeysSize)
 {
+    public RewritePolicy limitedTo(long size)
+    {
+        return new RewritePolicy(full, targetFileSize, smallFileSize, Math.min(maxRewriteSize, size), maxOtherKeysSize);
+    }
+
+    /**
+     * What is left of the limits.
+     */
+    public RewritePolicy after(long rewrittenSize, long otherKeysSize)
+    {
+        return new RewritePolicy(full, targetFileSize, smallFileSize, maxRewriteSize - rewrittenSize, maxOtherKeysSize - otherKeysSize);
+    }
+
     boolean isSmall(double size)
     {
         return size < smallFileSize.orElse(targetFileSize / 2);

@@ -1,0 +1,53 @@
+package io.trino.plugin.deltaforge.write;
+
+import io.trino.spi.Page;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Some rows of one cell, in memory or spilled. Any thread may load them while their store is open.
+ *
+ * @param size in memory
+ */
+record Piece(int rowCount, long size, Supplier<Page> rows)
+{
+    static Piece of(Page page)
+    {
+        return new Piece(page.getPositionCount(), page.getSizeInBytes(), () -> page);
+    }
+
+    static List<Page> load(List<Piece> pieces)
+    {
+        return pieces.stream().map(piece -> piece.rows().get()).toList();
+    }
+
+    static long rowCount(List<Piece> pieces)
+    {
+        return pieces.stream().mapToLong(Piece::rowCount).sum();
+    }
+
+    static long size(List<Piece> pieces)
+    {
+        return pieces.stream().mapToLong(Piece::size).sum();
+    }
+
+    /**
+     * Groups neighbours until they reach the given size.
+     */
+    static List<List<Piece>> batches(List<Piece> pieces, long batchSize)
+    {
+        List<List<Piece>> batches = new ArrayList<>();
+        long size = batchSize;
+        for (Piece piece : pieces) {
+            if (size >= batchSize) {
+                batches.add(new ArrayList<>());
+                size = 0;
+            }
+            batches.getLast().add(piece);
+            size += piece.size();
+        }
+        return batches;
+    }
+}

@@ -1,0 +1,27 @@
+package io.trino.plugin.deltaforge.write;
+
+import io.trino.plugin.deltaforge.parquet.ParquetCodec;
+
+/**
+ * @param maxRowGroupSize as the rows are held in memory, so that wide tables get fewer rows
+ */
+public record WriteOptions(long targetFileSize, ParquetCodec codec, long maxRowGroupSize, int maxRowGroupRows, int pageRows)
+{
+    private static final int FEWEST_PAGES = 16;
+
+    /**
+     * How many times some rows would fill a row group.
+     */
+    double rowGroupsFor(long rows, double sizeInMemory)
+    {
+        return Math.max((double) rows / maxRowGroupRows, sizeInMemory / maxRowGroupSize);
+    }
+
+    /**
+     * A short row group gets shorter pages, so that there is still something to skip in it.
+     */
+    int pageRowsFor(int rowGroupRows)
+    {
+        return Math.clamp(rowGroupRows / FEWEST_PAGES, Math.ceilDiv(pageRows, 4), pageRows);
+    }
+}

@@ -1,0 +1,90 @@
+package io.trino.plugin.deltaforge.write;
+
+import com.google.inject.Inject;
+import jakarta.annotation.PreDestroy;
+
+import java.nio.file.Path;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+import static io.airlift.concurrent.Threads.daemonThreadsNamed;
+import static java.util.concurrent.Executors.newFixedThreadPool;
+
+/**
+ * The threads and the memory that all writes on a node share. The memory is not reported to the engine,
+ * which could only fail the query for it: a sink has no way to be asked to spill.
+ */
+public final class WriterPool
+{
+    private final ExecutorService executor;
+    private final int threads;
+    private final long maxMemory;
+    private final Path spillPath;
+    private final AtomicLong reservedBytes = new AtomicLong();
+    private final AtomicLong spilledBytes = new AtomicLong();
+
+    @Inject
+    public WriterPool(WriterConfig config)
+    {
+        threads = config.getThreads();
+        executor = newFixedThreadPool(threads, daemonThreadsNamed("deltaforge-writer-%s"));
+        maxMemory = config.getMaxMemory().toBytes();
+        spillPath = config.getSpillPath();
+    }
+
+    @PreDestroy
+    public void shutdown()
+    {
+        executor.shutdownNow();
+    }
+
+    public int threads()
+    {
+        return threads;
+    }
+
+    /**
+     * The tasks must not wait for other tasks of the pool.
+     */
+    public <T> OrderedTasks<T> tasks(Consumer<T> consumer)
+    {
+        // One task more than threads keeps them busy while the consumer works
+        return new OrderedTasks<>(executor, threads + 2, consumer);
+    }
+
+    public long reservedBytes()
+    {
+        return reservedBytes.get();
+    }
+
+    public long spilledBytes()
+    {
+        return spilledBytes.get();
+    }
+
+    void reserve(long bytes)
+    {
+        reservedBytes.addAndGet(bytes);
+    }
+
+    void release(long bytes)
+    {
+        reservedBytes.addAndGet(-bytes);
+    }
+
+    long maxMemory()
+    {
+        return maxMemory;
+    }
+
+    boolean isOverBudget()
+    {
+        return reservedBytes.get() > maxMemory;
+    }
+
+    SpillFile newSpillFile()
+    {
+        return new SpillFile(spillPath, spilledBytes::addAndGet);
+    }
+}
