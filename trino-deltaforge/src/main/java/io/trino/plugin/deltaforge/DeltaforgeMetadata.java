@@ -1,0 +1,311 @@
+package io.trino.plugin.deltaforge;
+
+import com.google.inject.Inject;
+import io.airlift.slice.Slice;
+import io.trino.plugin.deltaforge.catalog.Catalog;
+import io.trino.plugin.deltaforge.ddl.CreateTable;
+import io.trino.plugin.deltaforge.ddl.Insert;
+import io.trino.plugin.deltaforge.ddl.SetProperties;
+import io.trino.plugin.deltaforge.ddl.TableDescriber;
+import io.trino.plugin.deltaforge.ddl.TableListing;
+import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.scan.PinnedSnapshots;
+import io.trino.plugin.deltaforge.scan.Pushdown;
+import io.trino.plugin.deltaforge.scan.ScanColumn;
+import io.trino.plugin.deltaforge.scan.ScanHandle;
+import io.trino.plugin.deltaforge.scan.ScanStatistics;
+import io.trino.plugin.deltaforge.scan.SqlTypes;
+import io.trino.plugin.deltaforge.schema.DeltaTypes;
+import io.trino.plugin.deltaforge.schema.TrinoTypes;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.AggregateFunction;
+import io.trino.spi.connector.AggregationApplicationResult;
+import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorInsertTableHandle;
+import io.trino.spi.connector.ConnectorMetadata;
+import io.trino.spi.connector.ConnectorOutputMetadata;
+import io.trino.spi.connector.ConnectorOutputTableHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.ConnectorTableLayout;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.ConnectorTableProperties;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.Constraint;
+import io.trino.spi.connector.ConstraintApplicationResult;
+import io.trino.spi.connector.LimitApplicationResult;
+import io.trino.spi.connector.ProjectionApplicationResult;
+import io.trino.spi.connector.RelationColumnsMetadata;
+import io.trino.spi.connector.RelationCommentMetadata;
+import io.trino.spi.connector.RetryMode;
+import io.trino.spi.connector.SaveMode;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.SortItem;
+import io.trino.spi.connector.TopNApplicationResult;
+import io.trino.spi.connector.WriterScalingOptions;
+import io.trino.spi.expression.ConnectorExpression;
+import io.trino.spi.security.TrinoPrincipal;
+import io.trino.spi.statistics.ComputedStatistics;
+import io.trino.spi.statistics.TableStatistics;
+import io.trino.spi.type.Type;
+
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * One transaction's view of the catalog. It translates Trino's calls and holds no logic of its own.
+ */
+final class DeltaforgeMetadata
+        implements ConnectorMetadata
+{
+    // A sink uses all cores by itself, and one makes fewer and better clustered files than several
+    private static final WriterScalingOptions ONE_SINK_PER_NODE = new WriterScalingOptions(true, false);
+
+    private final Catalog catalog;
+    private final PinnedSnapshots snapshots;
+    private final SqlTypes types;
+    private final TableDescriber describer;
+    private final TableListing listing;
+    private final CreateTable createTable;
+    private final Insert insert;
+    private final ScanStatistics statistics = new ScanStatistics();
+
+    @Inject
+    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.snapshots = requireNonNull(snapshots, "snapshots is null");
+        this.types = requireNonNull(types, "types is null");
+        this.describer = requireNonNull(describer, "describer is null");
+        this.listing = requireNonNull(listing, "listing is null");
+        this.createTable = requireNonNull(createTable, "createTable is null");
+        this.insert = requireNonNull(insert, "insert is null");
+    }
+
+    @Override
+    public List<String> listSchemaNames(ConnectorSession session)
+    {
+        return catalog.listSchemas(session);
+    }
+
+    @Override
+    public boolean schemaExists(ConnectorSession session, String schemaName)
+    {
+        return catalog.schemaExists(session, schemaName);
+    }
+
+    @Override
+    public void createSchema(ConnectorSession session, String schemaName, Map<String, Object> properties, TrinoPrincipal owner)
+    {
+        catalog.createSchema(session, schemaName);
+    }
+
+    @Override
+    public void dropSchema(ConnectorSession session, String schemaName, boolean cascade)
+    {
+        catalog.dropSchema(session, schemaName, cascade);
+    }
+
+    @Override
+    public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schemaName)
+    {
+        return listing.tables(session, schemaName);
+    }
+
+    @Override
+    public Iterator<RelationColumnsMetadata> streamRelationColumns(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
+    {
+        return listing.columns(session, schemaName, relationFilter);
+    }
+
+    @Override
+    public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
+    {
+        return listing.comments(session, schemaName, relationFilter);
+    }
+
+    @Override
+    public ConnectorTableHandle getTableHandle(ConnectorSession session, SchemaTableName tableName, Optional<ConnectorTableVersion> startVersion, Optional<ConnectorTableVersion> endVersion)
+    {
+        if (startVersion.isPresent()) {
+            throw new TrinoException(NOT_SUPPORTED, "Read table with start version is not supported");
+        }
+        if (endVersion.isPresent()) {
+            return snapshots.pinVersion(session, tableName, endVersion.get()).orElse(null);
+        }
+        try {
+            return snapshots.pinLatest(session, tableName).orElse(null);
+        }
+        catch (TrinoException e) {
+            return new UnreadableTable(tableName, e);
+        }
+    }
+
+    @Override
+    public SchemaTableName getTableName(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return table instanceof UnreadableTable unreadable ? unreadable.name() : scan(table).name();
+    }
+
+    @Override
+    public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return describer.table(scan(table).name(), snapshot(table));
+    }
+
+    @Override
+    public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return ScanColumn.allColumns(snapshot(table).definition()).stream()
+                .collect(toImmutableMap(column -> column.name().toLowerCase(ENGLISH), ColumnHandle.class::cast));
+    }
+
+    @Override
+    public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        return describer.column((ScanColumn) column);
+    }
+
+    @Override
+    public Optional<Type> getSupportedType(ConnectorSession session, Map<String, Object> tableProperties, Type type)
+    {
+        return DeltaTypes.find(type).map(TrinoTypes::storedType);
+    }
+
+    @Override
+    public void createTable(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
+    {
+        createTable.createEmpty(session, table, saveMode == SaveMode.REPLACE);
+    }
+
+    @Override
+    public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata table, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
+    {
+        return createTable.begin(session, table, replace);
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle table, Collection<Slice> fragments, Collection<ComputedStatistics> computedStatistics)
+    {
+        createTable.finish(fragments);
+        return Optional.empty();
+    }
+
+    @Override
+    public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
+    {
+        return insert.begin(session, snapshot(table));
+    }
+
+    @Override
+    public Optional<ConnectorOutputMetadata> finishInsert(
+            ConnectorSession session,
+            ConnectorInsertTableHandle table,
+            List<ConnectorTableHandle> sourceTables,
+            Collection<Slice> fragments,
+            Collection<ComputedStatistics> computedStatistics)
+    {
+        insert.finish(session, sourceTables, fragments);
+        return Optional.empty();
+    }
+
+    @Override
+    public WriterScalingOptions getNewTableWriterScalingOptions(ConnectorSession session, SchemaTableName tableName, Map<String, Object> tableProperties)
+    {
+        return ONE_SINK_PER_NODE;
+    }
+
+    @Override
+    public WriterScalingOptions getInsertWriterScalingOptions(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return ONE_SINK_PER_NODE;
+    }
+
+    @Override
+    public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
+    {
+        SetProperties.run(snapshot(table), properties);
+    }
+
+    @Override
+    public void dropTable(ConnectorSession session, ConnectorTableHandle table)
+    {
+        catalog.dropTable(session, getTableName(session, table));
+    }
+
+    @Override
+    public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return Pushdown.properties(scan(table));
+    }
+
+    @Override
+    public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return statistics.get(session, snapshot(table), scan(table));
+    }
+
+    @Override
+    public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
+    {
+        return Pushdown.applyFilter(session, scan(table), constraint);
+    }
+
+    @Override
+    public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(ConnectorSession session, ConnectorTableHandle table, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
+    {
+        return Pushdown.applyProjection(session, types, scan(table), projections, assignments);
+    }
+
+    @Override
+    public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
+    {
+        return Pushdown.applyLimit(session, scan(table), limit);
+    }
+
+    @Override
+    public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(ConnectorSession session, ConnectorTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
+    {
+        return Pushdown.applyTopN(session, scan(table), count, sortItems, assignments);
+    }
+
+    @Override
+    public Optional<AggregationApplicationResult<ConnectorTableHandle>> applyAggregation(
+            ConnectorSession session,
+            ConnectorTableHandle table,
+            List<AggregateFunction> aggregates,
+            Map<String, ColumnHandle> assignments,
+            List<List<ColumnHandle>> groupingSets)
+    {
+        return Pushdown.applyAggregation(session, snapshot(table), scan(table), aggregates, assignments, groupingSets);
+    }
+
+    Snapshot snapshot(ConnectorTableHandle table)
+    {
+        return snapshots.get(scan(table));
+    }
+
+    void rollback()
+    {
+        createTable.rollback();
+    }
+
+    private static ScanHandle scan(ConnectorTableHandle table)
+    {
+        if (table instanceof UnreadableTable unreadable) {
+            throw unreadable.failure();
+        }
+        return (ScanHandle) table;
+    }
+}

@@ -1,0 +1,47 @@
+package io.trino.plugin.deltaforge;
+
+import com.google.inject.Binder;
+import com.google.inject.Module;
+import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.plugin.deltaforge.catalog.CatalogModule;
+import io.trino.plugin.deltaforge.ddl.DdlModule;
+import io.trino.plugin.deltaforge.log.LogModule;
+import io.trino.plugin.deltaforge.parquet.ParquetModule;
+import io.trino.plugin.deltaforge.scan.ScanModule;
+import io.trino.plugin.deltaforge.scan.ScanPageSourceProvider;
+import io.trino.plugin.deltaforge.write.WriteModule;
+import io.trino.spi.connector.ConnectorPageSourceProvider;
+import io.trino.spi.connector.ConnectorSplitManager;
+import io.trino.spi.connector.TableProcedureMetadata;
+import io.trino.spi.function.table.ConnectorTableFunction;
+import io.trino.spi.procedure.Procedure;
+
+import static com.google.inject.Scopes.SINGLETON;
+import static com.google.inject.multibindings.Multibinder.newSetBinder;
+
+final class DeltaforgeModule
+        implements Module
+{
+    @Override
+    public void configure(Binder binder)
+    {
+        binder.install(new ParquetModule());
+        binder.install(new LogModule());
+        binder.install(new CatalogModule());
+        binder.install(new ScanModule());
+        binder.install(new WriteModule());
+        binder.install(new DdlModule());
+
+        newSetBinder(binder, SessionPropertiesProvider.class);
+        newSetBinder(binder, Procedure.class);
+        newSetBinder(binder, TableProcedureMetadata.class);
+        newSetBinder(binder, ConnectorTableFunction.class);
+
+        binder.bind(DeltaforgeConnector.class).in(SINGLETON);
+        binder.bind(DeltaforgeTransactions.class).in(SINGLETON);
+        binder.bind(ConnectorSplitManager.class).to(DeltaforgeSplitManager.class).in(SINGLETON);
+        binder.bind(ConnectorPageSourceProvider.class).to(ScanPageSourceProvider.class);
+        // One for every transaction
+        binder.bind(DeltaforgeMetadata.class);
+    }
+}

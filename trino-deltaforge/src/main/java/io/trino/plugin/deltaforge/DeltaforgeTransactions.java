@@ -1,0 +1,44 @@
+package io.trino.plugin.deltaforge;
+
+import com.google.inject.Inject;
+import com.google.inject.Provider;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+import static com.google.common.base.Verify.verifyNotNull;
+import static java.util.Objects.requireNonNull;
+import static java.util.UUID.randomUUID;
+
+/**
+ * The metadata of each open transaction.
+ */
+final class DeltaforgeTransactions
+{
+    private final Provider<DeltaforgeMetadata> metadataProvider;
+    private final Map<ConnectorTransactionHandle, DeltaforgeMetadata> open = new ConcurrentHashMap<>();
+
+    @Inject
+    DeltaforgeTransactions(Provider<DeltaforgeMetadata> metadataProvider)
+    {
+        this.metadataProvider = requireNonNull(metadataProvider, "metadataProvider is null");
+    }
+
+    ConnectorTransactionHandle begin()
+    {
+        ConnectorTransactionHandle transaction = new DeltaforgeTransactionHandle(randomUUID());
+        open.put(transaction, metadataProvider.get());
+        return transaction;
+    }
+
+    DeltaforgeMetadata get(ConnectorTransactionHandle transaction)
+    {
+        return verifyNotNull(open.get(transaction), "%s is not open", transaction);
+    }
+
+    DeltaforgeMetadata end(ConnectorTransactionHandle transaction)
+    {
+        return verifyNotNull(open.remove(transaction), "%s is not open", transaction);
+    }
+}

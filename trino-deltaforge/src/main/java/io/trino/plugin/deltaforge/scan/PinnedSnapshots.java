@@ -1,0 +1,105 @@
+package io.trino.plugin.deltaforge.scan;
+
+import com.google.inject.Inject;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.plugin.deltaforge.catalog.Catalog;
+import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.log.TableLog;
+import io.trino.plugin.deltaforge.log.TableLogs;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.type.TimestampWithTimeZoneType;
+import io.trino.spi.type.Type;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+import static com.google.common.base.Verify.verifyNotNull;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.IntegerType.INTEGER;
+import static io.trino.spi.type.SmallintType.SMALLINT;
+import static io.trino.spi.type.TinyintType.TINYINT;
+import static java.time.ZoneOffset.UTC;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The snapshots of one transaction. The first look at a table fixes the version that the whole transaction sees.
+ */
+public final class PinnedSnapshots
+{
+    private static final Set<Type> VERSION_TYPES = Set.of(TINYINT, SMALLINT, INTEGER, BIGINT);
+
+    private final Catalog catalog;
+    private final TrinoFileSystemFactory fileSystems;
+    private final TableLogs logs;
+    private final Map<SchemaTableName, ScanHandle> latest = new ConcurrentHashMap<>();
+    private final Map<Version, Snapshot> snapshots = new ConcurrentHashMap<>();
+
+    private record Version(String location, long version) {}
+
+    @Inject
+    public PinnedSnapshots(Catalog catalog, TrinoFileSystemFactory fileSystems, TableLogs logs)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
+        this.logs = requireNonNull(logs, "logs is null");
+    }
+
+    /**
+     * Empty if there is no such table. A table whose log cannot be read gives an exception.
+     */
+    public Optional<ScanHandle> pinLatest(ConnectorSession session, SchemaTableName name)
+    {
+        return Optional.ofNullable(latest.computeIfAbsent(name, _ -> findLog(session, name).map(log -> pin(name, log.latest())).orElse(null)));
+    }
+
+    public Optional<ScanHandle> pinVersion(ConnectorSession session, SchemaTableName name, ConnectorTableVersion version)
+    {
+        return findLog(session, name).map(log -> pin(name, switch (version.getPointerType()) {
+            case TARGET_ID -> log.snapshotAt(number(version));
+            case TEMPORAL -> log.snapshotAt(instant(session, version));
+        }));
+    }
+
+    public Snapshot get(ScanHandle table)
+    {
+        return verifyNotNull(snapshots.get(new Version(table.location(), table.version())), "%s is from another transaction", table);
+    }
+
+    private Optional<TableLog> findLog(ConnectorSession session, SchemaTableName name)
+    {
+        Optional<Location> location = catalog.findTable(session, name);
+        return location.map(table -> logs.open(fileSystems.create(session), table));
+    }
+
+    private ScanHandle pin(SchemaTableName name, Snapshot snapshot)
+    {
+        ScanHandle handle = ScanHandle.of(name, snapshot);
+        snapshots.putIfAbsent(new Version(handle.location(), handle.version()), snapshot);
+        return handle;
+    }
+
+    private static long number(ConnectorTableVersion version)
+    {
+        if (!VERSION_TYPES.contains(version.getVersionType())) {
+            throw new TrinoException(NOT_SUPPORTED, "Unsupported type for table version: %s. The version of a Delta table is a whole number.".formatted(version.getVersionType().getDisplayName()));
+        }
+        return (long) version.getVersion();
+    }
+
+    private static Instant instant(ConnectorSession session, ConnectorTableVersion version)
+    {
+        Instant instant = TimeValues.toInstant(version.getVersionType(), version.getVersion());
+        if (version.getVersionType() instanceof TimestampWithTimeZoneType) {
+            return instant;
+        }
+        return instant.atZone(UTC).withZoneSameLocal(session.getTimeZoneKey().getZoneId()).toInstant();
+    }
+}

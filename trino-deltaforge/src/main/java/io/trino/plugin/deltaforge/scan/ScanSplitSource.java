@@ -1,0 +1,93 @@
+package io.trino.plugin.deltaforge.scan;
+
+import com.google.common.collect.ImmutableList;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.ConnectorSplitSource;
+import io.trino.spi.connector.DynamicFilterSnapshot;
+import io.trino.spi.metrics.Metrics;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+
+import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.dynamicFilteringWaitTimeout;
+import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isDataSkippingEnabled;
+
+/**
+ * Runs a {@link SplitPlanner}, which may have to read the log, away from the scheduler's thread.
+ */
+final class ScanSplitSource
+        implements ConnectorSplitSource
+{
+    private final ConnectorSession session;
+    private final Supplier<SplitPlanner> plannerFactory;
+    private final Executor executor;
+
+    private SplitPlanner planner;
+    private volatile boolean finished;
+    private volatile boolean closed;
+    private volatile Metrics metrics = Metrics.EMPTY;
+
+    ScanSplitSource(ConnectorSession session, Supplier<SplitPlanner> plannerFactory, Executor executor)
+    {
+        this.session = session;
+        this.plannerFactory = plannerFactory;
+        this.executor = executor;
+    }
+
+    @Override
+    public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
+    {
+        RowFilter filter = isDataSkippingEnabled(session) ? FilterTranslator.translate(dynamicFilter.currentPredicate()).filter() : RowFilter.ALL;
+        return CompletableFuture.supplyAsync(() -> next(maxSize, filter), executor);
+    }
+
+    private synchronized List<ConnectorSplit> next(int maxSize, RowFilter dynamicFilter)
+    {
+        if (closed) {
+            return ImmutableList.of();
+        }
+        if (planner == null) {
+            planner = plannerFactory.get();
+        }
+        List<ConnectorSplit> splits = planner.next(maxSize, dynamicFilter);
+        metrics = planner.metrics();
+        finished = planner.isFinished();
+        return splits;
+    }
+
+    @Override
+    public boolean isFinished()
+    {
+        return finished;
+    }
+
+    @Override
+    public long getRequestedDynamicFilterWaitTimeoutMillis()
+    {
+        return isDataSkippingEnabled(session) ? dynamicFilteringWaitTimeout(session).toMillis() : 0;
+    }
+
+    @Override
+    public Metrics getMetrics()
+    {
+        return metrics;
+    }
+
+    @Override
+    public void close()
+    {
+        closed = true;
+        // A cancelled query does not wait for the batch in progress
+        executor.execute(this::closePlanner);
+    }
+
+    private synchronized void closePlanner()
+    {
+        if (planner != null) {
+            planner.close();
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.trino.plugin.deltaforge;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+import java.util.List;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+final class TestPackageOrder
+{
+    private static final String ROOT = DeltaforgePlugin.class.getPackageName();
+    // Each package uses only those before it; the last is the root
+    private static final List<String> ORDER = List.of("config", "schema", "expression", "statistics", "clustering", "parquet", "log", "catalog", "scan", "write", "ddl", "maintenance", "inspect", "");
+    private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages(ROOT);
+
+    @Test
+    void testPackagesUseOnlyEarlierOnes()
+    {
+        assertThat(CLASSES.stream().map(TestPackageOrder::layer).distinct()).isNotEmpty().isSubsetOf(ORDER);
+        assertThat(CLASSES.stream().flatMap(type -> type.getDirectDependenciesFromSelf().stream()))
+                .filteredOn(dependency -> dependency.getTargetClass().getPackageName().startsWith(ROOT))
+                .filteredOn(dependency -> ORDER.indexOf(layer(dependency.getTargetClass())) > ORDER.indexOf(layer(dependency.getOriginClass())))
+                .isEmpty();
+    }
+
+    @Test
+    void testClusteringDoesNoInputOrOutput()
+    {
+        noClasses().that().resideInAPackage(ROOT + ".clustering..")
+                .should().dependOnClassesThat().resideInAnyPackage("io.trino.filesystem..", "io.trino.parquet..", "java.nio.file..")
+                .check(CLASSES);
+    }
+
+    private static String layer(JavaClass type)
+    {
+        return type.getPackageName().substring(ROOT.length()).replaceFirst("^\\.(\\w+).*", "$1");
+    }
+}
