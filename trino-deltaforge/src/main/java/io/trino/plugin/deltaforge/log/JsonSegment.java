@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.log;
 
+import io.airlift.slice.Slices;
 import io.trino.plugin.deltaforge.log.LogCache.Key;
 import io.trino.plugin.deltaforge.log.LogCache.Retained;
 import io.trino.plugin.deltaforge.log.action.ActionKind;
@@ -56,7 +57,7 @@ record JsonSegment(LogFile file)
             };
             storage.readActions(file, EnumSet.of(ActionKind.ADD), add -> {
                 texts.declarePosition();
-                writeNativeValue(VARCHAR, texts.getBlockBuilder(0), ((AddFile) add).stats().orElse(null));
+                writeNativeValue(VARCHAR, texts.getBlockBuilder(0), ((AddFile) add).stats().map(Slices::utf8Slice).orElse(null));
                 if (texts.isFull()) {
                     flush.run();
                 }

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.log;
 
+import io.airlift.slice.Slices;
 import com.google.common.collect.ImmutableList;
 import io.airlift.log.Logger;
 import io.trino.plugin.deltaforge.parquet.ReadRequest;
@@ -109,7 +110,7 @@ record ParquetSegment(LogFile file, long start, Optional<DeltaStruct> schema)
     {
         BlockBuilder filled = VARCHAR.createBlockBuilder(null, texts.getPositionCount());
         for (int position = 0; position < texts.getPositionCount(); position++) {
-            writeNativeValue(VARCHAR, filled, texts.isNull(position) ? layout.format(typed, position).orElse(null) : VARCHAR.getSlice(texts, position));
+            writeNativeValue(VARCHAR, filled, texts.isNull(position) ? layout.format(typed, position).map(Slices::utf8Slice).orElse(null) : VARCHAR.getSlice(texts, position));
         }
         return filled.build();
     }

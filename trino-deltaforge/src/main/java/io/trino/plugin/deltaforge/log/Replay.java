@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.log;
 
+import com.google.common.collect.ContiguousSet;
 import io.airlift.log.Logger;
 import io.trino.plugin.deltaforge.log.LogCache.Key;
 import io.trino.plugin.deltaforge.log.action.ActionJson;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.LongStream;
 
 import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -121,7 +121,7 @@ final class Replay
      */
     private TableState replay(Checkpoint.Content checkpoint, long firstCommit, long version)
     {
-        List<LogFile> commits = storage.workers().map(LongStream.rangeClosed(firstCommit, version).boxed()::iterator, storage::commit).toList();
+        List<LogFile> commits = storage.workers().map(ContiguousSet.closedOpen(firstCommit, version + 1), storage::commit).toList();
         return TableState.of(storage, version, checkpoint, commits);
     }
 
