@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.catalog.Catalog;
@@ -9,6 +10,10 @@ import io.trino.plugin.deltaforge.ddl.SetProperties;
 import io.trino.plugin.deltaforge.ddl.TableDescriber;
 import io.trino.plugin.deltaforge.ddl.TableListing;
 import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.log.table.TableDefinition;
+import io.trino.plugin.deltaforge.maintenance.OptimizeStatement;
+import io.trino.plugin.deltaforge.maintenance.RewriteColumn;
+import io.trino.plugin.deltaforge.maintenance.RewriteScan;
 import io.trino.plugin.deltaforge.scan.PinnedSnapshots;
 import io.trino.plugin.deltaforge.scan.Pushdown;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
@@ -20,13 +25,17 @@ import io.trino.plugin.deltaforge.schema.TrinoTypes;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
+import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorOutputMetadata;
 import io.trino.spi.connector.ConnectorOutputTableHandle;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorTableExecuteHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
@@ -58,7 +67,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
@@ -79,10 +87,11 @@ final class DeltaforgeMetadata
     private final TableListing listing;
     private final CreateTable createTable;
     private final Insert insert;
+    private final OptimizeStatement optimize;
     private final ScanStatistics statistics = new ScanStatistics();
 
     @Inject
-    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert)
+    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, OptimizeStatement optimize)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
@@ -91,6 +100,7 @@ final class DeltaforgeMetadata
         this.listing = requireNonNull(listing, "listing is null");
         this.createTable = requireNonNull(createTable, "createTable is null");
         this.insert = requireNonNull(insert, "insert is null");
+        this.optimize = requireNonNull(optimize, "optimize is null");
     }
 
     @Override
@@ -161,20 +171,23 @@ final class DeltaforgeMetadata
     @Override
     public ConnectorTableMetadata getTableMetadata(ConnectorSession session, ConnectorTableHandle table)
     {
-        return describer.table(scan(table).name(), snapshot(table));
+        return RewriteColumn.addTo(describer.table(scan(table).name(), snapshot(table)), snapshot(table).definition());
     }
 
     @Override
     public Map<String, ColumnHandle> getColumnHandles(ConnectorSession session, ConnectorTableHandle table)
     {
-        return ScanColumn.allColumns(snapshot(table).definition()).stream()
-                .collect(toImmutableMap(column -> column.name().toLowerCase(ENGLISH), ColumnHandle.class::cast));
+        TableDefinition definition = snapshot(table).definition();
+        ImmutableMap.Builder<String, ColumnHandle> columns = ImmutableMap.builder();
+        ScanColumn.allColumns(definition).forEach(column -> columns.put(column.name().toLowerCase(ENGLISH), column));
+        RewriteColumn.of(definition).forEach(column -> columns.put(column.name(), column));
+        return columns.buildOrThrow();
     }
 
     @Override
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        return describer.column((ScanColumn) column);
+        return column instanceof RewriteColumn rewrite ? rewrite.metadata(snapshot(table).definition()) : describer.column((ScanColumn) column);
     }
 
     @Override
@@ -245,9 +258,51 @@ final class DeltaforgeMetadata
     }
 
     @Override
+    public Optional<ConnectorTableExecuteHandle> getTableHandleForExecute(
+            ConnectorSession session,
+            ConnectorAccessControl accessControl,
+            ConnectorTableHandle table,
+            String procedureName,
+            Map<String, Object> arguments,
+            RetryMode retryMode)
+    {
+        return Optional.of(optimize.prepare(session, scan(table), snapshot(table), arguments, retryMode));
+    }
+
+    @Override
+    public Set<ColumnHandle> getColumnHandlesForTableExecute(ConnectorSession session, ConnectorTableHandle table, ConnectorTableExecuteHandle execute)
+    {
+        return optimize.columns();
+    }
+
+    @Override
+    public Optional<ConnectorTableLayout> getLayoutForTableExecute(ConnectorSession session, ConnectorTableExecuteHandle execute)
+    {
+        return Optional.of(optimize.layout());
+    }
+
+    @Override
+    public BeginTableExecuteResult<ConnectorTableExecuteHandle, ConnectorTableHandle> beginTableExecute(ConnectorSession session, ConnectorTableExecuteHandle execute, ConnectorTableHandle source)
+    {
+        return optimize.begin(session, source);
+    }
+
+    @Override
+    public Map<String, Long> finishTableExecute(ConnectorSession session, ConnectorTableExecuteHandle execute, Collection<Slice> fragments, List<Object> splitsInfo)
+    {
+        return optimize.finish(session, fragments, splitsInfo);
+    }
+
+    @Override
+    public Optional<ConnectorTableHandle> applyPartitioning(ConnectorSession session, ConnectorTableHandle table, Optional<ConnectorPartitioningHandle> partitioning, List<ColumnHandle> columns)
+    {
+        return optimize.scan(session, table).flatMap(rewrite -> rewrite.applyPartitioning(partitioning));
+    }
+
+    @Override
     public ConnectorTableProperties getTableProperties(ConnectorSession session, ConnectorTableHandle table)
     {
-        return Pushdown.properties(scan(table));
+        return table instanceof RewriteScan rewrite ? rewrite.properties() : Pushdown.properties(scan(table));
     }
 
     @Override
@@ -259,25 +314,25 @@ final class DeltaforgeMetadata
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
-        return Pushdown.applyFilter(session, scan(table), constraint);
+        return optimize.scan(session, table).map(rewrite -> rewrite.applyFilter(constraint)).orElseGet(() -> Pushdown.applyFilter(session, scan(table), constraint));
     }
 
     @Override
     public Optional<ProjectionApplicationResult<ConnectorTableHandle>> applyProjection(ConnectorSession session, ConnectorTableHandle table, List<ConnectorExpression> projections, Map<String, ColumnHandle> assignments)
     {
-        return Pushdown.applyProjection(session, types, scan(table), projections, assignments);
+        return queryScan(session, table).flatMap(scan -> Pushdown.applyProjection(session, types, scan, projections, assignments));
     }
 
     @Override
     public Optional<LimitApplicationResult<ConnectorTableHandle>> applyLimit(ConnectorSession session, ConnectorTableHandle table, long limit)
     {
-        return Pushdown.applyLimit(session, scan(table), limit);
+        return queryScan(session, table).flatMap(scan -> Pushdown.applyLimit(session, scan, limit));
     }
 
     @Override
     public Optional<TopNApplicationResult<ConnectorTableHandle>> applyTopN(ConnectorSession session, ConnectorTableHandle table, long count, List<SortItem> sortItems, Map<String, ColumnHandle> assignments)
     {
-        return Pushdown.applyTopN(session, scan(table), count, sortItems, assignments);
+        return queryScan(session, table).flatMap(scan -> Pushdown.applyTopN(session, scan, count, sortItems, assignments));
     }
 
     @Override
@@ -288,7 +343,7 @@ final class DeltaforgeMetadata
             Map<String, ColumnHandle> assignments,
             List<List<ColumnHandle>> groupingSets)
     {
-        return Pushdown.applyAggregation(session, snapshot(table), scan(table), aggregates, assignments, groupingSets);
+        return queryScan(session, table).flatMap(scan -> Pushdown.applyAggregation(session, snapshot(table), scan, aggregates, assignments, groupingSets));
     }
 
     Snapshot snapshot(ConnectorTableHandle table)
@@ -301,11 +356,20 @@ final class DeltaforgeMetadata
         createTable.rollback();
     }
 
+    /**
+     * Empty for the scan of an optimize, which must return every row.
+     */
+    private Optional<ScanHandle> queryScan(ConnectorSession session, ConnectorTableHandle table)
+    {
+        return optimize.scan(session, table).isPresent() ? Optional.empty() : Optional.of(scan(table));
+    }
+
     private static ScanHandle scan(ConnectorTableHandle table)
     {
-        if (table instanceof UnreadableTable unreadable) {
-            throw unreadable.failure();
-        }
-        return (ScanHandle) table;
+        return switch (table) {
+            case UnreadableTable unreadable -> throw unreadable.failure();
+            case RewriteScan rewrite -> rewrite.table();
+            default -> (ScanHandle) table;
+        };
     }
 }

@@ -6,9 +6,9 @@ import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.plugin.deltaforge.catalog.CatalogModule;
 import io.trino.plugin.deltaforge.ddl.DdlModule;
 import io.trino.plugin.deltaforge.log.LogModule;
+import io.trino.plugin.deltaforge.maintenance.MaintenanceModule;
 import io.trino.plugin.deltaforge.parquet.ParquetModule;
 import io.trino.plugin.deltaforge.scan.ScanModule;
-import io.trino.plugin.deltaforge.scan.ScanPageSourceProvider;
 import io.trino.plugin.deltaforge.write.WriteModule;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSplitManager;
@@ -31,6 +31,7 @@ final class DeltaforgeModule
         binder.install(new ScanModule());
         binder.install(new WriteModule());
         binder.install(new DdlModule());
+        binder.install(new MaintenanceModule());
 
         newSetBinder(binder, SessionPropertiesProvider.class);
         newSetBinder(binder, Procedure.class);
@@ -40,7 +41,7 @@ final class DeltaforgeModule
         binder.bind(DeltaforgeConnector.class).in(SINGLETON);
         binder.bind(DeltaforgeTransactions.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(DeltaforgeSplitManager.class).in(SINGLETON);
-        binder.bind(ConnectorPageSourceProvider.class).to(ScanPageSourceProvider.class);
+        binder.bind(ConnectorPageSourceProvider.class).to(DeltaforgePageSourceProvider.class).in(SINGLETON);
         // One for every transaction
         binder.bind(DeltaforgeMetadata.class);
     }

@@ -1,6 +1,9 @@
 package io.trino.plugin.deltaforge;
 
 import com.google.inject.Inject;
+import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.maintenance.RewriteScan;
+import io.trino.plugin.deltaforge.maintenance.RewriteSplits;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
 import io.trino.plugin.deltaforge.scan.ScanSplits;
 import io.trino.spi.connector.ColumnHandle;
@@ -20,17 +23,23 @@ final class DeltaforgeSplitManager
 {
     private final DeltaforgeTransactions transactions;
     private final ScanSplits scanSplits;
+    private final RewriteSplits rewriteSplits;
 
     @Inject
-    DeltaforgeSplitManager(DeltaforgeTransactions transactions, ScanSplits scanSplits)
+    DeltaforgeSplitManager(DeltaforgeTransactions transactions, ScanSplits scanSplits, RewriteSplits rewriteSplits)
     {
         this.transactions = requireNonNull(transactions, "transactions is null");
         this.scanSplits = requireNonNull(scanSplits, "scanSplits is null");
+        this.rewriteSplits = requireNonNull(rewriteSplits, "rewriteSplits is null");
     }
 
     @Override
     public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableHandle table, Set<ColumnHandle> dynamicFilterColumns, Constraint constraint)
     {
-        return scanSplits.create(session, transactions.get(transaction).snapshot(table), (ScanHandle) table, constraint);
+        Snapshot snapshot = transactions.get(transaction).snapshot(table);
+        if (table instanceof RewriteScan rewrite) {
+            return rewriteSplits.create(session, snapshot, rewrite);
+        }
+        return scanSplits.create(session, snapshot, (ScanHandle) table, constraint);
     }
 }

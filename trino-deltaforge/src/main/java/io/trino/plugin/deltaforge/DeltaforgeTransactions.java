@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge;
 
 import com.google.inject.Inject;
 import com.google.inject.Provider;
+import io.trino.plugin.deltaforge.maintenance.CallCancellation;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 
 import java.util.Map;
@@ -17,7 +18,9 @@ import static java.util.UUID.randomUUID;
 final class DeltaforgeTransactions
 {
     private final Provider<DeltaforgeMetadata> metadataProvider;
-    private final Map<ConnectorTransactionHandle, DeltaforgeMetadata> open = new ConcurrentHashMap<>();
+    private final Map<ConnectorTransactionHandle, Open> open = new ConcurrentHashMap<>();
+
+    private record Open(DeltaforgeMetadata metadata, CallCancellation call) {}
 
     @Inject
     DeltaforgeTransactions(Provider<DeltaforgeMetadata> metadataProvider)
@@ -28,16 +31,28 @@ final class DeltaforgeTransactions
     ConnectorTransactionHandle begin()
     {
         ConnectorTransactionHandle transaction = new DeltaforgeTransactionHandle(randomUUID());
-        open.put(transaction, metadataProvider.get());
+        open.put(transaction, new Open(metadataProvider.get(), CallCancellation.forNewTransaction()));
         return transaction;
     }
 
     DeltaforgeMetadata get(ConnectorTransactionHandle transaction)
     {
-        return verifyNotNull(open.get(transaction), "%s is not open", transaction);
+        return verifyNotNull(open.get(transaction), "%s is not open", transaction).metadata();
     }
 
-    DeltaforgeMetadata end(ConnectorTransactionHandle transaction)
+    void commit(ConnectorTransactionHandle transaction)
+    {
+        end(transaction);
+    }
+
+    void rollback(ConnectorTransactionHandle transaction)
+    {
+        Open ended = end(transaction);
+        ended.call().cancel();
+        ended.metadata().rollback();
+    }
+
+    private Open end(ConnectorTransactionHandle transaction)
     {
         return verifyNotNull(open.remove(transaction), "%s is not open", transaction);
     }

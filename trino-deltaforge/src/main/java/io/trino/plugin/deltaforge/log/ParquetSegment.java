@@ -1,8 +1,8 @@
 package io.trino.plugin.deltaforge.log;
 
-import io.airlift.slice.Slices;
 import com.google.common.collect.ImmutableList;
 import io.airlift.log.Logger;
+import io.airlift.slice.Slices;
 import io.trino.plugin.deltaforge.parquet.ReadRequest;
 import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;

@@ -2,7 +2,6 @@ package io.trino.plugin.deltaforge.write;
 
 import io.trino.spi.Page;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -33,21 +32,8 @@ record Piece(int rowCount, long size, Supplier<Page> rows)
         return pieces.stream().mapToLong(Piece::size).sum();
     }
 
-    /**
-     * Groups neighbours until they reach the given size.
-     */
     static List<List<Piece>> batches(List<Piece> pieces, long batchSize)
     {
-        List<List<Piece>> batches = new ArrayList<>();
-        long size = batchSize;
-        for (Piece piece : pieces) {
-            if (size >= batchSize) {
-                batches.add(new ArrayList<>());
-                size = 0;
-            }
-            batches.getLast().add(piece);
-            size += piece.size();
-        }
-        return batches;
+        return Batches.of(pieces, Piece::size, batchSize);
     }
 }

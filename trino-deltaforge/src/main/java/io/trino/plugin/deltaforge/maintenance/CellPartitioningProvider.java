@@ -1,0 +1,73 @@
+package io.trino.plugin.deltaforge.maintenance;
+
+import com.google.inject.Inject;
+import io.trino.plugin.deltaforge.write.CellAddress;
+import io.trino.spi.Node;
+import io.trino.spi.NodeManager;
+import io.trino.spi.connector.BucketFunction;
+import io.trino.spi.connector.ConnectorBucketNodeMap;
+import io.trino.spi.connector.ConnectorNodePartitioningProvider;
+import io.trino.spi.connector.ConnectorPartitioningHandle;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorSplit;
+import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.RetryMode;
+import io.trino.spi.type.Type;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+import static io.trino.spi.connector.ConnectorBucketNodeMap.createBucketNodeMap;
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+final class CellPartitioningProvider
+        implements ConnectorNodePartitioningProvider
+{
+    // A task that may be retried cannot be tied to a node, so the engine spreads this many buckets
+    private static final int MOVABLE_BUCKETS = 1000;
+
+    private final NodeManager nodes;
+
+    @Inject
+    CellPartitioningProvider(NodeManager nodes)
+    {
+        this.nodes = requireNonNull(nodes, "nodes is null");
+    }
+
+    CellPartitioning choose(RetryMode retryMode)
+    {
+        return retryMode == RetryMode.NO_RETRIES ? new CellPartitioning(Math.max(1, nodes.getWorkerNodes().size()), true) : new CellPartitioning(MOVABLE_BUCKETS, false);
+    }
+
+    @Override
+    public Optional<ConnectorBucketNodeMap> getBucketNodeMapping(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle)
+    {
+        CellPartitioning partitioning = (CellPartitioning) handle;
+        if (!partitioning.bucketPerNode()) {
+            return Optional.of(createBucketNodeMap(partitioning.buckets()));
+        }
+        List<Node> workers = nodes.getRequiredWorkerNodes().stream().sorted(comparing(Node::getNodeIdentifier)).toList();
+        // Each query starts at another node, so that small rewrites do not all go to the first
+        int first = Math.floorMod(session.getQueryId().hashCode(), workers.size());
+        return Optional.of(createBucketNodeMap(IntStream.range(0, partitioning.buckets()).mapToObj(bucket -> workers.get((first + bucket) % workers.size())).toList()));
+    }
+
+    @Override
+    public ToIntFunction<ConnectorSplit> getSplitBucketFunction(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle, int bucketCount)
+    {
+        // A scan is only ever partitioned into one bucket
+        return _ -> 0;
+    }
+
+    @Override
+    public BucketFunction getBucketFunction(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle, List<Type> types, int bucketCount)
+    {
+        if (bucketCount == 1) {
+            return (_, _) -> 0;
+        }
+        return (page, position) -> CellAddress.fileNumber(page.getBlock(0), position) % bucketCount;
+    }
+}

@@ -1,0 +1,169 @@
+package io.trino.plugin.deltaforge.maintenance;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import io.trino.plugin.deltaforge.clustering.Keys;
+import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.log.action.AddFile;
+import io.trino.plugin.deltaforge.maintenance.OptimizePlan.Input;
+import io.trino.plugin.deltaforge.scan.FileRange;
+import io.trino.plugin.deltaforge.scan.FileReader;
+import io.trino.plugin.deltaforge.scan.ScanColumn;
+import io.trino.plugin.deltaforge.write.LayoutSize;
+import io.trino.plugin.deltaforge.write.OrderedTasks;
+import io.trino.plugin.deltaforge.write.Pages;
+import io.trino.plugin.deltaforge.write.RowFormat;
+import io.trino.plugin.deltaforge.write.WriterPool;
+import io.trino.spi.Page;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.MemoryContext;
+import io.trino.spi.connector.SourcePage;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The looks into data files that come before a rewrite. They run on the coordinator, so each reads a bounded part.
+ */
+final class FileSampler
+{
+    private static final int FILES_PER_CELL = 8;
+    private static final int FEWEST_FILES = 512;
+    // Batches of neighbouring rows are alike, so each cell should see many
+    private static final long DECODED_ROWS_PER_CELL = 32 * 8192;
+    private static final long RANGE_SIZE = 32 << 20;
+    private static final int TRIAL_FILES = 4;
+
+    private final FileReader reader;
+    private final WriterPool pool;
+
+    @Inject
+    FileSampler(FileReader reader, WriterPool pool)
+    {
+        this.reader = requireNonNull(reader, "reader is null");
+        this.pool = requireNonNull(pool, "pool is null");
+    }
+
+    long countRows(ConnectorSession session, Snapshot snapshot, List<AddFile> files)
+    {
+        return inParallel(files, file -> {
+            long[] rows = {0};
+            read(session, FileRange.of(snapshot, file), ImmutableList.of(), page -> {
+                rows[0] += page.getPositionCount();
+                return true;
+            });
+            return rows[0];
+        }).stream().mapToLong(Long::longValue).sum();
+    }
+
+    /**
+     * Whole rows from the start of a few files.
+     */
+    List<Page> trialRows(ConnectorSession session, Snapshot snapshot, List<Input> inputs)
+    {
+        List<Input> shuffled = new ArrayList<>(inputs);
+        Collections.shuffle(shuffled, new Random(inputs.size()));
+        int parts = Math.min(TRIAL_FILES, inputs.size());
+        List<ScanColumn> columns = RewriteColumn.rowColumns(snapshot.definition());
+        return inParallel(IntStream.range(0, parts).boxed().toList(), part -> {
+            Trial trial = new Trial(parts);
+            for (int next = part; next < shuffled.size() && trial.wantsMore(); next += parts) {
+                read(session, FileRange.of(snapshot, shuffled.get(next).file()), columns, trial::add);
+            }
+            return trial.pages;
+        }).stream().flatMap(List::stream).toList();
+    }
+
+    /**
+     * The keys of about {@code size.sampleRows()} rows, drawn evenly from all.
+     */
+    Keys sampleKeys(ConnectorSession session, Snapshot snapshot, RowFormat format, List<Input> inputs, long rows, LayoutSize size)
+    {
+        long cells = (long) size.groups() * size.cellsPerGroup();
+        int stride = (int) Math.max(1, inputs.size() / Math.max(FEWEST_FILES, FILES_PER_CELL * cells));
+        List<FileRange> ranges = IntStream.iterate(stride / 2, index -> index < inputs.size(), index -> index + stride)
+                .mapToObj(index -> FileRange.of(snapshot, inputs.get(index).file()))
+                .flatMap(file -> file.divide(RANGE_SIZE).stream())
+                .toList();
+        double openedRows = (double) rows / stride;
+        double decodedShare = Math.min(1, Math.max(DECODED_ROWS_PER_CELL * cells, size.sampleRows()) / openedRows);
+        double keptShare = size.sampleRows() / (openedRows * decodedShare);
+
+        List<ScanColumn> columns = format.target().keys().stream().map(key -> ScanColumn.of(snapshot.definition(), key)).toList();
+        List<Keys> samples = inParallel(ranges, range -> {
+            SplittableRandom random = new SplittableRandom(range.file().size() + range.start());
+            List<Keys> kept = new ArrayList<>();
+            read(session, range, columns, page -> {
+                int count = random.nextDouble() < decodedShare ? (int) (keptShare * page.getPositionCount() + random.nextDouble()) : 0;
+                if (count > 0) {
+                    kept.add(new Keys(format.keyTypes(), page.getPage()).sample(count));
+                }
+                return true;
+            });
+            return Pages.concatKeys(format.keyTypes(), kept);
+        });
+        return Pages.concatKeys(format.keyTypes(), samples);
+    }
+
+    private <T, R> List<R> inParallel(List<T> items, Function<T, R> task)
+    {
+        List<R> results = new ArrayList<>();
+        try (OrderedTasks<R> tasks = pool.tasks(results::add)) {
+            items.forEach(item -> tasks.submit(() -> task.apply(item)));
+            tasks.drain();
+        }
+        return results;
+    }
+
+    private void read(ConnectorSession session, FileRange range, List<ScanColumn> columns, Predicate<SourcePage> takeAndGoOn)
+    {
+        try (ConnectorPageSource source = reader.open(session, range, columns, MemoryContext.NO_LIMIT)) {
+            boolean goOn = true;
+            while (goOn && !source.isFinished()) {
+                SourcePage page = source.getNextSourcePage();
+                goOn = page == null || takeAndGoOn.test(page);
+            }
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static final class Trial
+    {
+        private final List<Page> pages = new ArrayList<>();
+        private long missingRows;
+        private long missingBytes;
+
+        Trial(int parts)
+        {
+            missingRows = LayoutSize.TRIAL_ROWS / parts;
+            missingBytes = LayoutSize.TRIAL_BYTES / parts;
+        }
+
+        boolean add(SourcePage source)
+        {
+            Page page = source.getPage();
+            pages.add(page);
+            missingRows -= page.getPositionCount();
+            missingBytes -= page.getSizeInBytes();
+            return wantsMore();
+        }
+
+        boolean wantsMore()
+        {
+            return missingRows > 1 && missingBytes > 0;
+        }
+    }
+}

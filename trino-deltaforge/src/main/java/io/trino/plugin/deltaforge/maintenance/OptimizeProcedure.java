@@ -1,0 +1,104 @@
+package io.trino.plugin.deltaforge.maintenance;
+
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import com.google.inject.Provider;
+import io.trino.plugin.deltaforge.clustering.RewritePolicy;
+import io.trino.plugin.deltaforge.clustering.RewriteReason;
+import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.scan.RowFilter;
+import io.trino.spi.classloader.ThreadContextClassLoader;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.procedure.Procedure;
+import io.trino.spi.procedure.Procedure.Argument;
+
+import java.util.List;
+
+import static com.google.common.math.LongMath.saturatedMultiply;
+import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.FILE_SIZE_THRESHOLD;
+import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.MAX_REWRITE_SIZE;
+import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.MODE;
+import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.NAMES;
+import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.ZORDER_BY;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * {@code CALL system.optimize}. It runs on the coordinator and commits batch by batch, so a cancelled run keeps its progress.
+ */
+public final class OptimizeProcedure
+        implements Provider<Procedure>
+{
+    private static final int FILES_PER_BATCH = 256;
+    // Merging the batches takes further passes. A call must still end while others keep appending.
+    private static final int MAX_PASSES = 5;
+
+    private final ProcedureTables tables;
+    private final OptimizePlanner planner;
+    private final LocalRewrite rewrite;
+    private final OptimizeCommit commit;
+
+    @Inject
+    OptimizeProcedure(ProcedureTables tables, OptimizePlanner planner, LocalRewrite rewrite, OptimizeCommit commit)
+    {
+        this.tables = requireNonNull(tables, "tables is null");
+        this.planner = requireNonNull(planner, "planner is null");
+        this.rewrite = requireNonNull(rewrite, "rewrite is null");
+        this.commit = requireNonNull(commit, "commit is null");
+    }
+
+    @Override
+    public Procedure get()
+    {
+        return Procedures.of(
+                "optimize",
+                ImmutableList.of(
+                        new Argument("SCHEMA_NAME", VARCHAR),
+                        new Argument("TABLE_NAME", VARCHAR),
+                        new Argument(MODE.toUpperCase(ENGLISH), VARCHAR, false, null),
+                        new Argument(MAX_REWRITE_SIZE.toUpperCase(ENGLISH), VARCHAR, false, null),
+                        new Argument(FILE_SIZE_THRESHOLD.toUpperCase(ENGLISH), VARCHAR, false, null),
+                        new Argument(ZORDER_BY.toUpperCase(ENGLISH), NAMES, false, null)),
+                this);
+    }
+
+    public void call(ConnectorSession session, ConnectorAccessControl accessControl, String schema, String table, String mode, String maxRewriteSize, String fileSizeThreshold, List<?> zorderBy)
+    {
+        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
+            CallCancellation cancellation = CallCancellation.ofThisCall();
+            SchemaTableName name = ProcedureTables.name(schema, table);
+            OptimizeOptions options = OptimizeOptions.parse(mode, maxRewriteSize, fileSizeThreshold, zorderBy);
+            accessControl.checkCanExecuteTableProcedure(null, name, OptimizeStatement.PROCEDURE.getName());
+            Snapshot snapshot = tables.latest(session, name);
+            tables.checkSeesAllValues(accessControl, name, snapshot);
+            runBatches(session, planner.prepare(session, name, snapshot, options), snapshot, cancellation);
+        }
+    }
+
+    private void runBatches(ConnectorSession session, OptimizeHandle optimize, Snapshot snapshot, CallCancellation cancellation)
+    {
+        RewritePolicy allowed = OptimizePlanner.policy(optimize);
+        // A full run makes one layout, and so one batch
+        long batchSize = allowed.full() ? Long.MAX_VALUE : saturatedMultiply(allowed.targetFileSize(), FILES_PER_BATCH);
+        OptimizePlan plan = OptimizePlanner.plan(optimize, snapshot, RowFilter.ALL, allowed.limitedTo(batchSize));
+        boolean oneBatch = allowed.full() || plan.remainingBytes() == 0;
+        allowed = allowed.limitedTo(saturatedMultiply(plan.size() + plan.remainingBytes(), MAX_PASSES));
+
+        while (!plan.groups().isEmpty()) {
+            OptimizePlan batch = plan;
+            commit.commit(session, batch, cancellation.interruptibly(() -> rewrite.run(session, batch)));
+            if (oneBatch) {
+                return;
+            }
+            allowed = allowed.after(batch.size(), batch.inputs().stream().filter(input -> input.reason() == RewriteReason.OTHER_KEYS).mapToLong(input -> input.file().size()).sum());
+            Snapshot latest = tables.latest(session, optimize.table());
+            plan = OptimizePlanner.plan(planner.prepare(session, optimize.table(), latest, optimize.options()), latest, RowFilter.ALL, allowed.limitedTo(batchSize));
+            if (plan.size() > allowed.maxRewriteSize()) {
+                return;
+            }
+        }
+    }
+}

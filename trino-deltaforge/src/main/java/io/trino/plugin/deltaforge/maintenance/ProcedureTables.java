@@ -1,0 +1,62 @@
+package io.trino.plugin.deltaforge.maintenance;
+
+import com.google.inject.Inject;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.plugin.deltaforge.catalog.Catalog;
+import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.log.TableLogs;
+import io.trino.plugin.deltaforge.scan.ScanColumn;
+import io.trino.plugin.deltaforge.scan.SqlTypes;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ColumnSchema;
+import io.trino.spi.connector.ConnectorAccessControl;
+import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.connector.TableNotFoundException;
+
+import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Finds the table that a procedure or a table function names. The engine checks only the right to call those, not any right on the table.
+ */
+public final class ProcedureTables
+{
+    private final Catalog catalog;
+    private final TrinoFileSystemFactory fileSystems;
+    private final TableLogs logs;
+    private final SqlTypes types;
+
+    @Inject
+    ProcedureTables(Catalog catalog, TrinoFileSystemFactory fileSystems, TableLogs logs, SqlTypes types)
+    {
+        this.catalog = requireNonNull(catalog, "catalog is null");
+        this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
+        this.logs = requireNonNull(logs, "logs is null");
+        this.types = requireNonNull(types, "types is null");
+    }
+
+    public static SchemaTableName name(String schema, String table)
+    {
+        if (schema == null || schema.isEmpty() || table == null || table.isEmpty()) {
+            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "schema_name and table_name must name a table, and cannot be null or empty");
+        }
+        return new SchemaTableName(schema, table);
+    }
+
+    public Snapshot latest(ConnectorSession session, SchemaTableName table)
+    {
+        return logs.open(fileSystems.create(session), catalog.findTable(session, table).orElseThrow(() -> new TableNotFoundException(table))).latest();
+    }
+
+    /**
+     * Refuses a user who sees the table through a row filter or a column mask. Both calls throw if there is one.
+     */
+    public void checkSeesAllValues(ConnectorAccessControl accessControl, SchemaTableName table, Snapshot snapshot)
+    {
+        accessControl.getRowFilters(null, table);
+        accessControl.getColumnMasks(null, table, ScanColumn.visibleColumns(snapshot.definition()).stream()
+                .map(column -> ColumnSchema.builder().setName(column.name()).setType(types.of(column)).build())
+                .toList());
+    }
+}
