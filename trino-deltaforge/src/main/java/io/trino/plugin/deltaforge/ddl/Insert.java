@@ -2,10 +2,7 @@ package io.trino.plugin.deltaforge.ddl;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
-import io.airlift.log.Logger;
 import io.airlift.slice.Slice;
-import io.trino.filesystem.TrinoFileSystemFactory;
-import io.trino.plugin.deltaforge.log.CommitResult;
 import io.trino.plugin.deltaforge.log.Operation;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.Transaction;
@@ -18,7 +15,6 @@ import io.trino.plugin.deltaforge.write.Writes;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 
-import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -30,17 +26,13 @@ import static java.util.Objects.requireNonNull;
  */
 public final class Insert
 {
-    private static final Logger log = Logger.get(Insert.class);
-
-    private final TrinoFileSystemFactory fileSystems;
     private final Writes writes;
 
     private volatile Snapshot snapshot;
 
     @Inject
-    Insert(TrinoFileSystemFactory fileSystems, Writes writes)
+    Insert(Writes writes)
     {
-        this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
         this.writes = requireNonNull(writes, "writes is null");
     }
 
@@ -65,26 +57,11 @@ public final class Insert
             transaction.readWholeTable();
         }
         transaction.add(files);
-        CommitResult result = transaction.commit(new Operation("WRITE", ImmutableMap.of("mode", "Append"), metrics(files)));
-        if (result instanceof CommitResult.Rejected) {
-            delete(session, files);
-        }
-        result.versionOrThrow();
+        writes.commit(session, snapshot.location(), transaction, new Operation("WRITE", ImmutableMap.of("mode", "Append"), metrics(files)), files);
     }
 
     static Map<String, Long> metrics(List<AddFile> files)
     {
         return ImmutableMap.of("numFiles", (long) files.size(), "numOutputBytes", files.stream().mapToLong(AddFile::size).sum());
-    }
-
-    private void delete(ConnectorSession session, List<AddFile> files)
-    {
-        try {
-            fileSystems.create(session).deleteFiles(files.stream().map(file -> file.location(snapshot.location())).toList());
-        }
-        catch (IOException e) {
-            // The user needs the reason for the failed commit more than this one
-            log.warn(e, "Cannot delete the files of a failed insert into %s", snapshot.location());
-        }
     }
 }

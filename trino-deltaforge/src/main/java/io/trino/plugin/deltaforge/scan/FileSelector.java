@@ -1,7 +1,6 @@
 package io.trino.plugin.deltaforge.scan;
 
 import com.google.common.collect.ImmutableList;
-import io.trino.filesystem.Location;
 import io.trino.plugin.deltaforge.log.FileBatch;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.schema.FieldPath;
@@ -46,7 +45,7 @@ public final class FileSelector
     }
 
     /**
-     * One element for each batch of the snapshot. Close the stream.
+     * A lazy stream with one element for each batch of the snapshot.
      *
      * @param boundsNeeded columns, beside the filter's, whose bounds the caller will ask for
      */
@@ -108,8 +107,7 @@ public final class FileSelector
 
     private boolean valueMatches(ScanColumn column, Domain domain, FileBatch batch, int position)
     {
-        Location table = snapshot.location();
-        return domain.includesNullableValue(column.valueIn(table, batch.file(position)));
+        return domain.includesNullableValue(column.valueIn(snapshot.location(), batch.file(position)));
     }
 
     private static Function<FileBatch, FileTest> combine(List<Function<FileBatch, FileTest>> parts, Function<List<FileTest>, FileTest> combiner)

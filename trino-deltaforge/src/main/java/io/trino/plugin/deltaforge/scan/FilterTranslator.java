@@ -18,6 +18,7 @@ import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;
 import io.trino.spi.type.Type;
 
+import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -160,14 +161,25 @@ public final class FilterTranslator
             }
             return restrict(left, Domain.create(comparison.values(type, constant.getValue()), false));
         }
-        Call call = new Call(BOOLEAN, comparison.functionName(), ImmutableList.of(left, right));
-        UtcConstraintExtractor.ExtractionResult unwrapped = UtcConstraintExtractor.extractTupleDomain(new Constraint(TupleDomain.all(), call, assignments));
-        if (unwrapped.remainingExpression().equals(Constant.TRUE)) {
-            return translate(unwrapped.tupleDomain());
-        }
-        return RoundedTime.of(left)
-                .map(time -> restrict(time.column(), time.columnValues(comparison, constant)).inexact())
+        return unwrapInUtc(new Call(BOOLEAN, comparison.functionName(), ImmutableList.of(left, right)))
+                .or(() -> RoundedTime.of(left).map(time -> restrict(time.column(), time.columnValues(comparison, constant)).inexact()))
                 .orElse(UNKNOWN);
+    }
+
+    /**
+     * Exact ranges for the commonest functions of a zoned timestamp.
+     */
+    private Optional<Translation> unwrapInUtc(Call comparison)
+    {
+        try {
+            return Optional.of(UtcConstraintExtractor.extractTupleDomain(new Constraint(TupleDomain.all(), comparison, assignments)))
+                    .filter(result -> result.remainingExpression().equals(Constant.TRUE))
+                    .map(result -> translate(result.tupleDomain()));
+        }
+        catch (ArithmeticException | DateTimeException | IllegalArgumentException _) {
+            // The date or year is beyond what a timestamp can hold
+            return Optional.empty();
+        }
     }
 
     private Translation like(List<ConnectorExpression> arguments)

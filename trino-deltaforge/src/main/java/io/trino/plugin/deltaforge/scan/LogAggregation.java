@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 import static io.trino.plugin.deltaforge.scan.SelectedFiles.UNKNOWN;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -64,16 +63,14 @@ record LogAggregation(FileSelector selector, Map<String, ColumnHandle> assignmen
     private Optional<Constant> count()
     {
         long count = 0;
-        try (Stream<SelectedFiles> batches = selector.select(ImmutableList.of())) {
-            for (Iterator<SelectedFiles> iterator = batches.iterator(); iterator.hasNext(); ) {
-                SelectedFiles files = iterator.next();
-                for (int position : files.positions()) {
-                    long rows = files.matchingRows(position);
-                    if (rows == UNKNOWN) {
-                        return Optional.empty();
-                    }
-                    count += rows;
+        for (Iterator<SelectedFiles> batches = selector.select(ImmutableList.of()).iterator(); batches.hasNext(); ) {
+            SelectedFiles files = batches.next();
+            for (int position : files.positions()) {
+                long rows = files.matchingRows(position);
+                if (rows == UNKNOWN) {
+                    return Optional.empty();
                 }
+                count += rows;
             }
         }
         return Optional.of(new Constant(count, BIGINT));
@@ -86,23 +83,21 @@ record LogAggregation(FileSelector selector, Map<String, ColumnHandle> assignmen
     {
         Object first = null;
         boolean proven = true;
-        try (Stream<SelectedFiles> batches = selector.select(ImmutableList.of(column.path()))) {
-            for (Iterator<SelectedFiles> iterator = batches.iterator(); iterator.hasNext(); ) {
-                SelectedFiles files = iterator.next();
-                ColumnBounds bounds = files.batch().bounds(column.path());
-                for (int position : files.positions()) {
-                    if (files.liveRows(position) == 0 || bounds.hasOnlyNulls(position)) {
-                        continue;
-                    }
-                    Object bound = order.first(bounds, position);
-                    if (bound == null) {
-                        return Optional.empty();
-                    }
-                    int comparison = first == null ? -1 : order.compare(bound, first);
-                    if (comparison < 0 || (comparison == 0 && !proven)) {
-                        first = bound;
-                        proven = bounds.isExact(position) && files.matchingRows(position) > 0;
-                    }
+        for (Iterator<SelectedFiles> batches = selector.select(ImmutableList.of(column.path())).iterator(); batches.hasNext(); ) {
+            SelectedFiles files = batches.next();
+            ColumnBounds bounds = files.batch().bounds(column.path());
+            for (int position : files.positions()) {
+                if (files.liveRows(position) == 0 || bounds.hasOnlyNulls(position)) {
+                    continue;
+                }
+                Object bound = order.first(bounds, position);
+                if (bound == null) {
+                    return Optional.empty();
+                }
+                int comparison = first == null ? -1 : order.compare(bound, first);
+                if (comparison < 0 || (comparison == 0 && !proven)) {
+                    first = bound;
+                    proven = bounds.isExact(position) && files.matchingRows(position) > 0;
                 }
             }
         }

@@ -1,6 +1,5 @@
 package io.trino.plugin.deltaforge.scan;
 
-import com.google.common.collect.ImmutableList;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
@@ -27,7 +26,6 @@ final class ScanSplitSource
 
     private SplitPlanner planner;
     private volatile boolean finished;
-    private volatile boolean closed;
     private volatile Metrics metrics = Metrics.EMPTY;
 
     ScanSplitSource(ConnectorSession session, Supplier<SplitPlanner> plannerFactory, Executor executor)
@@ -46,9 +44,6 @@ final class ScanSplitSource
 
     private synchronized List<ConnectorSplit> next(int maxSize, RowFilter dynamicFilter)
     {
-        if (closed) {
-            return ImmutableList.of();
-        }
         if (planner == null) {
             planner = plannerFactory.get();
         }
@@ -77,17 +72,5 @@ final class ScanSplitSource
     }
 
     @Override
-    public void close()
-    {
-        closed = true;
-        // A cancelled query does not wait for the batch in progress
-        executor.execute(this::closePlanner);
-    }
-
-    private synchronized void closePlanner()
-    {
-        if (planner != null) {
-            planner.close();
-        }
-    }
+    public void close() {}
 }

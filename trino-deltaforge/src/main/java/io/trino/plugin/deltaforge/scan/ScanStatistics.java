@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.scan;
 
 import com.google.common.collect.ImmutableList;
 import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.plugin.deltaforge.statistics.ColumnBounds;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.statistics.ColumnStatistics;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isStatisticsEnabled;
 import static io.trino.plugin.deltaforge.scan.SelectedFiles.UNKNOWN;
@@ -54,12 +54,14 @@ public final class ScanStatistics
                 .map(ColumnSummary::new)
                 .toList();
         RowCount rows = new RowCount();
-        try (Stream<SelectedFiles> batches = new FileSelector(snapshot, table.filter()).select(columns.stream().map(summary -> summary.column.path()).toList())) {
-            batches.filter(files -> files.positions().length > 0).forEachOrdered(files -> {
-                rows.add(files);
-                columns.forEach(column -> column.add(files));
-            });
-        }
+        // A selective filter leaves few batches, and only those need their bounds decoded
+        List<FieldPath> preloaded = table.filter().equals(RowFilter.ALL) ? columns.stream().map(summary -> summary.column.path()).toList() : ImmutableList.of();
+        new FileSelector(snapshot, table.filter()).select(preloaded)
+                .filter(files -> files.positions().length > 0)
+                .forEachOrdered(files -> {
+                    rows.add(files);
+                    columns.forEach(column -> column.add(files));
+                });
         TableStatistics.Builder statistics = TableStatistics.builder().setRowCount(estimate(rows.estimate()));
         columns.forEach(summary -> statistics.setColumnStatistics(summary.column, summary.build()));
         return statistics.build();

@@ -14,18 +14,15 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * Walks a snapshot batch by batch and turns the files that a query needs into splits, no further than it is asked to.
  */
 final class SplitPlanner
-        implements AutoCloseable
 {
     private final Snapshot snapshot;
     private final Predicate<AddFile> expression;
     private final SplitPacker packer;
-    private final Stream<SelectedFiles> stream;
     private final Iterator<SelectedFiles> batches;
 
     private RowFilter dynamicFilter = RowFilter.ALL;
@@ -42,8 +39,7 @@ final class SplitPlanner
         this.snapshot = snapshot;
         this.expression = expression;
         this.packer = packer;
-        this.stream = new FileSelector(snapshot, table.filter().and(RowFilter.of(bound))).select(ImmutableList.of());
-        this.batches = stream.iterator();
+        this.batches = new FileSelector(snapshot, table.filter().and(RowFilter.of(bound))).select(ImmutableList.of()).iterator();
         this.dynamicSelector = new FileSelector(snapshot, dynamicFilter);
         this.rowsWanted = table.limit().filter(limit -> limit.ordering().isEmpty()).map(Limit::count).orElse(Long.MAX_VALUE);
     }
@@ -90,12 +86,6 @@ final class SplitPlanner
                 "filesConsidered", new LongCount(filesConsidered),
                 "filesSelected", new LongCount(filesSelected),
                 "filesSkipped", new LongCount(filesConsidered - filesSelected - undecided)));
-    }
-
-    @Override
-    public void close()
-    {
-        stream.close();
     }
 
     private SelectedFiles withinLimit(SelectedFiles files)

@@ -61,9 +61,7 @@ final class TopNBound
     TupleDomain<ScanColumn> find(ConnectorSession session, FileReader reader, RowFilter filter)
     {
         FirstRows byLog = new FirstRows();
-        try (Stream<SelectedFiles> batches = new FileSelector(snapshot, filter).select(ImmutableList.of(key.path()))) {
-            batches.forEachOrdered(files -> addFiles(files, byLog));
-        }
+        new FileSelector(snapshot, filter).select(ImmutableList.of(key.path())).forEachOrdered(files -> addFiles(files, byLog));
         return Stream.of(byLog.last(), probe(session, reader))
                 .flatMap(Optional::stream)
                 .min(order)

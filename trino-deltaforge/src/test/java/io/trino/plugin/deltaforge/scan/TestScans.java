@@ -40,7 +40,7 @@ final class TestScans
         extends AbstractTestQueryFramework
 {
     private static final JsonMapper JSON = new JsonMapper();
-    private static final int RANDOM_QUERIES = Integer.getInteger("deltaforge.randomQueries", 30);
+    private static final int RANDOM_QUERIES = 30;
 
     private record Scan(List<MaterializedRow> rows, long files, long decodedRows, long decodedBytes, long splits) {}
 
@@ -93,6 +93,7 @@ final class TestScans
             date_trunc('day', CAST(tz AS timestamp)) = TIMESTAMP '2024-03-01'     | 1000 | 1 | 1000
             date(tz AT TIME ZONE 'Asia/Tokyo') = DATE '2024-03-02'                | 100  | 1 | 1000
             year(tz) = 2023 OR k = 1                                              | 1    | 1 | 150
+            k = 1 AND year(tz) < 9999999999 AND date(tz) < DATE '5000000-01-01'   | 1    | 1 | 150
             tz > TIMESTAMP '2024-04-01 16:39:00.000100 UTC'                       | 1    | 1 | 150
             """)
     void testFiltersSkipFilesAndPages(String predicate, int rows, int files, int maxDecodedRows)
