@@ -15,7 +15,7 @@ final class ChildJvm
 
     static ProcessBuilder command(Path directory, List<String> options, String classPath, String mainClass)
     {
-        return new ProcessBuilder(ImmutableList.<String>builder()
+        ProcessBuilder command = new ProcessBuilder(ImmutableList.<String>builder()
                 .add(Path.of(System.getProperty("java.home"), "bin", "java").toString())
                 .add("--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow")
                 .add("-XX:+UseG1GC", "-XX:ReservedCodeCacheSize=512m", "-XX:+ExitOnOutOfMemoryError")
@@ -23,8 +23,10 @@ final class ChildJvm
                 .addAll(options)
                 .add("-cp", Project.classes() + File.pathSeparator + classPath)
                 .add(ChildJvm.class.getName(), mainClass)
-                .build())
-                .directory(directory.toFile());
+                .build());
+        // Its output goes to a file
+        command.environment().put("NO_COLOR", "1");
+        return command.directory(directory.toFile());
     }
 
     /**

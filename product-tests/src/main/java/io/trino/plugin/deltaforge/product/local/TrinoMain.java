@@ -4,9 +4,14 @@ import com.google.inject.Inject;
 import com.google.inject.Module;
 import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.server.PluginInstaller;
+import io.trino.server.PluginManager;
 import io.trino.server.Server;
+import io.trino.spi.Plugin;
 
 import java.util.List;
+
+import static com.google.inject.Scopes.SINGLETON;
+import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 
 /**
  * Trino's server, with the TPC-H connector built in as a source of data.
@@ -22,12 +27,29 @@ public final class TrinoMain
     @Override
     protected List<Module> getAdditionalModules()
     {
-        return List.of(binder -> binder.requestStaticInjection(TrinoMain.class));
+        return List.of(binder -> {
+            binder.bind(PluginManager.class).in(SINGLETON);
+            newOptionalBinder(binder, PluginInstaller.class).setBinding().to(InstallerWithTpch.class).in(SINGLETON);
+        });
     }
 
-    @Inject
-    static void installTpch(PluginInstaller installer)
+    record InstallerWithTpch(PluginManager manager)
+            implements PluginInstaller
     {
-        installer.installPlugin(new TpchPlugin());
+        @Inject
+        InstallerWithTpch {}
+
+        @Override
+        public void loadPlugins()
+        {
+            manager.loadPlugins();
+            manager.installPlugin(new TpchPlugin());
+        }
+
+        @Override
+        public void installPlugin(Plugin plugin)
+        {
+            manager.installPlugin(plugin);
+        }
     }
 }

@@ -20,7 +20,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -119,7 +118,7 @@ public final class TrinoSession
             for (int column = 1; column <= columns.size(); column++) {
                 // JDBC's own date and time classes use the Julian calendar for old dates
                 Object value = switch (metadata.getColumnType(column)) {
-                    case Types.DATE -> result.getObject(column, LocalDate.class);
+                    case Types.DATE -> result.getString(column);
                     case Types.TIMESTAMP_WITH_TIMEZONE -> result.getObject(column, ZonedDateTime.class);
                     default -> result.getObject(column);
                 };

@@ -3,12 +3,15 @@ package io.trino.plugin.deltaforge.product.local;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
+import static java.time.ZoneOffset.UTC;
 import static java.util.stream.Collectors.joining;
 
 /**
@@ -48,6 +51,7 @@ final class Values
         if (value != null && unwrap.apply(value) instanceof String string) {
             return "'" + string.replace("'", "''") + "'";
         }
-        return text(value, unwrap);
+        // JDBC drops the zone of a timestamp inside another value
+        return text(value instanceof Instant instant ? LocalDateTime.ofInstant(instant, UTC) : value, unwrap);
     }
 }
