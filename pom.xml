@@ -23,6 +23,8 @@
         <dep.errorprone.version>2.50.0</dep.errorprone.version>
         <!-- Optional folder with outside test tables; tests that need it are skipped without it -->
         <deltaforge.shared />
+        <!-- Long tests, and those that need more than the JDK and Maven, run in .ci/run -->
+        <excludedGroups>extended</excludedGroups>
     </properties>
 
     <dependencyManagement>

@@ -30,7 +30,7 @@ public final class CallCancellation
         return cancellation;
     }
 
-    static CallCancellation ofThisCall()
+    public static CallCancellation ofThisCall()
     {
         CallCancellation cancellation = requireNonNullElseGet(LATEST.get(), CallCancellation::new);
         LATEST.remove();
@@ -48,7 +48,7 @@ public final class CallCancellation
     /**
      * Runs work that a cancel may interrupt. A commit does not belong here: an interrupt would leave its outcome unknown.
      */
-    <T> T interruptibly(Supplier<T> work)
+    public <T> T interruptibly(Supplier<T> work)
     {
         synchronized (this) {
             if (cancelled) {

@@ -62,9 +62,10 @@ public final class FilesPageSource
             throw new UncheckedIOException(e);
         }
         FileRange range = ranges.next();
-        current = opener.apply(range).orElse(NO_FILE);
+        Optional<ConnectorPageSource> opened = opener.apply(range);
+        current = opened.orElse(NO_FILE);
         // The parts of a file count as one
-        if (current != NO_FILE && range.start() == 0) {
+        if (opened.isPresent() && range.start() == 0) {
             filesOpened++;
         }
     }

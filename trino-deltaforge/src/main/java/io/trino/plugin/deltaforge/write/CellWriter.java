@@ -85,7 +85,7 @@ final class CellWriter
     private void writeRowGroups(Cell cell, Series file, long rowsBeforeCut)
     {
         long rows = Piece.rowCount(cell.pieces());
-        double rowGroups = options.rowGroupsFor(rows, Piece.size(cell.pieces()));
+        double rowGroups = options.rowGroupsFor(rows, (double) Piece.size(cell.pieces()));
         if (rows == rowsBeforeCut) {
             // A few rows with equal keys may resist cutting
             writeInOrder(cell, file);

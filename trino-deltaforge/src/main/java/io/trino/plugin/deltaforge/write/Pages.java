@@ -67,7 +67,7 @@ public final class Pages
     {
         BlockBuilder builder;
         if (type.getValueBlockType() == VariableWidthBlock.class) {
-            Map<ValueBlock, int[]> dictionaries = new IdentityHashMap<>();
+            IdentityHashMap<ValueBlock, int[]> dictionaries = new IdentityHashMap<>();
             blocks.forEach(block -> dictionaries.put(block.getUnderlyingValueBlock(), null));
             if (dictionaries.keySet().stream().mapToLong(Block::getPositionCount).sum() * ROWS_PER_DICTIONARY_ENTRY < rows) {
                 return mergeDictionaries(blocks, rows, dictionaries);

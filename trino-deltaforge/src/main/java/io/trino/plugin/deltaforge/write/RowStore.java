@@ -110,7 +110,7 @@ final class RowStore
     {
         List<Batch> batches = new ArrayList<>();
         long size = 0;
-        while (!inMemory.isEmpty() && size < pool.maxMemory() / 8) {
+        while (!inMemory.isEmpty() && size <= pool.maxMemory() / 8) {
             size += inMemory.element().retainedSize();
             batches.add(inMemory.remove());
         }

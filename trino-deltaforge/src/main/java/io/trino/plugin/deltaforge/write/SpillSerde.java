@@ -9,6 +9,7 @@ import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockEncoding;
 import io.trino.spi.block.BlockEncodingSerde;
 import io.trino.spi.block.ByteArrayBlockEncoding;
+import io.trino.spi.block.DictionaryBlock;
 import io.trino.spi.block.DictionaryBlockEncoding;
 import io.trino.spi.block.Fixed12BlockEncoding;
 import io.trino.spi.block.Int128ArrayBlockEncoding;
@@ -53,7 +54,7 @@ final class SpillSerde
     {
         int index = Iterables.indexOf(ENCODINGS, encoding -> encoding.getBlockClass() == block.getClass());
         output.writeByte(index);
-        ENCODINGS.get(index).writeBlock(this, output, block);
+        ENCODINGS.get(index).writeBlock(this, output, block instanceof DictionaryBlock dictionary ? dictionary.compact() : block);
     }
 
     @Override

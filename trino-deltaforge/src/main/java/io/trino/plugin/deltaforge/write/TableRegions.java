@@ -54,7 +54,7 @@ final class TableRegions
         Keys sample = rows.sample(SAMPLE_ROWS);
         List<DomainMatcher> matchers = IntStream.range(0, keys.size()).mapToObj(key -> new DomainMatcher(keys.get(key).type(), usualValues(sample, key))).toList();
         double[] rowsInRange = new double[keys.size()];
-        Arrays.fill(rowsInRange, rowCount);
+        Arrays.fill(rowsInRange, (double) rowCount);
         try (Stream<FileBatch> batches = table.get().orElseThrow().files(keys)) {
             batches.forEach(batch -> {
                 for (int key = 0; key < rowsInRange.length; key++) {
