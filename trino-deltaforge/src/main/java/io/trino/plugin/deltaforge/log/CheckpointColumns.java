@@ -39,6 +39,7 @@ import io.trino.spi.type.IntegerType;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BOOLEAN;
@@ -132,19 +133,27 @@ final class CheckpointColumns
                 .toList();
     }
 
+    /**
+     * Two channels for each kind: its first field, which the protocol requires, and the whole action.
+     * Nearly all rows are adds, so the first spares decoding the second for most pages.
+     */
     static ReadRequest request(List<ActionKind> kinds)
     {
-        return ReadRequest.of(kinds.stream().map(CheckpointColumns::column).map(FieldPath::of).toList(), ColumnMappingMode.NONE);
+        List<FieldPath> fields = kinds.stream()
+                .map(kind -> FieldPath.of(column(kind)))
+                .flatMap(action -> Stream.of(action.child(((DeltaStruct) action.type()).fields().getFirst()), action))
+                .toList();
+        return ReadRequest.of(fields, ColumnMappingMode.NONE);
     }
 
     static void toActions(List<ActionKind> kinds, SourcePage page, Consumer<Action> consumer)
     {
-        for (int channel = 0; channel < kinds.size(); channel++) {
-            ActionKind kind = kinds.get(channel);
-            Block block = page.getBlock(channel);
-            if (Pages.hasOnlyNulls(block)) {
+        for (int index = 0; index < kinds.size(); index++) {
+            if (Pages.hasOnlyNulls(page.getBlock(2 * index))) {
                 continue;
             }
+            ActionKind kind = kinds.get(index);
+            Block block = page.getBlock(2 * index + 1);
             for (int position = 0; position < block.getPositionCount(); position++) {
                 if (!block.isNull(position)) {
                     consumer.accept(toAction(kind, toJson(column(kind).type(), block, position)));

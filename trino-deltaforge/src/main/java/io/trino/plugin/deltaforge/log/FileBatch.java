@@ -185,7 +185,10 @@ public final class FileBatch
         }
     }
 
-    void loadBounds(Collection<FieldPath> wanted)
+    /**
+     * Decodes the bounds of several columns together, which is faster than one by one.
+     */
+    public void loadBounds(Collection<FieldPath> wanted)
     {
         List<FieldPath> dataColumns = new ArrayList<>();
         for (FieldPath column : wanted) {

@@ -33,11 +33,6 @@ record FileIdentities(Page page)
             addField("deletionVector", "sizeInBytes"),
             addField("deletionVector", "cardinality"));
 
-    int count()
-    {
-        return page.getPositionCount();
-    }
-
     Optional<String> path(int position)
     {
         return text(page.getBlock(0), position);

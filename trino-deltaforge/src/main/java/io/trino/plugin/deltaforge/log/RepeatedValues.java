@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.log;
 
 import com.google.common.collect.ImmutableMap;
+import io.trino.plugin.deltaforge.log.LogCache.Retained;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.ColumnarMap;
@@ -12,26 +13,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
 import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
- * A column whose values repeat a lot, such as tags. Rows with equal values share one object.
+ * Columns whose values repeat a lot, such as tags. Rows with equal values share one object.
  */
-record RepeatedValues<T>(List<T> rows, long retainedBytes)
+final class RepeatedValues
 {
     private static final int VALUE_BYTES = 200;
 
-    static RepeatedValues<Optional<String>> texts(LogStorage storage, Segment segment, FieldPath field)
+    private RepeatedValues() {}
+
+    static Texts texts(LogStorage storage, Segment segment, FieldPath field)
     {
-        return read(storage, segment, field, block -> position -> text(block, position));
+        return read(storage, segment, field, Texts::new, block -> position -> text(block, position));
     }
 
-    static RepeatedValues<Map<String, String>> maps(LogStorage storage, Segment segment, FieldPath field)
+    static Maps maps(LogStorage storage, Segment segment, FieldPath field)
     {
-        return read(storage, segment, field, block -> {
+        return read(storage, segment, field, Maps::new, block -> {
             ColumnarMap maps = ColumnarMap.toColumnarMap(block);
             return position -> {
                 if (maps.getEntryCount(position) == 0) {
@@ -51,7 +55,7 @@ record RepeatedValues<T>(List<T> rows, long retainedBytes)
         return block.isNull(position) ? Optional.empty() : Optional.of(VARCHAR.getSlice(block, position).toStringUtf8());
     }
 
-    private static <T> RepeatedValues<T> read(LogStorage storage, Segment segment, FieldPath field, Function<Block, IntFunction<T>> decoder)
+    private static <T, C> C read(LogStorage storage, Segment segment, FieldPath field, BiFunction<List<T>, Long, C> column, Function<Block, IntFunction<T>> decoder)
     {
         List<T> rows = new ArrayList<>();
         Map<T, T> distinct = new HashMap<>();
@@ -62,6 +66,12 @@ record RepeatedValues<T>(List<T> rows, long retainedBytes)
             }
         });
         long valueBytes = distinct.keySet().stream().mapToLong(value -> VALUE_BYTES + 3L * value.toString().length()).sum();
-        return new RepeatedValues<>(List.copyOf(rows), (long) rows.size() * Integer.BYTES + valueBytes);
+        return column.apply(List.copyOf(rows), (long) rows.size() * Integer.BYTES + valueBytes);
     }
+
+    record Texts(List<Optional<String>> rows, long retainedBytes)
+            implements Retained {}
+
+    record Maps(List<Map<String, String>> rows, long retainedBytes)
+            implements Retained {}
 }

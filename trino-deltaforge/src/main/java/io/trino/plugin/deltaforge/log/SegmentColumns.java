@@ -2,6 +2,8 @@ package io.trino.plugin.deltaforge.log;
 
 import io.trino.plugin.deltaforge.log.LogCache.Key;
 import io.trino.plugin.deltaforge.log.LogCache.Retained;
+import io.trino.plugin.deltaforge.log.RepeatedValues.Maps;
+import io.trino.plugin.deltaforge.log.RepeatedValues.Texts;
 import io.trino.plugin.deltaforge.log.action.LogPaths;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.FieldPath;
@@ -10,6 +12,7 @@ import io.trino.plugin.deltaforge.statistics.PartitionValues;
 import io.trino.plugin.deltaforge.statistics.StatisticsLayout;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 import static com.google.common.base.Suppliers.memoize;
 import static com.google.common.collect.Lists.transform;
@@ -29,6 +31,7 @@ import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
 import static io.trino.plugin.deltaforge.statistics.StatisticsLayout.RECORD_COUNT_CHANNEL;
 import static io.trino.spi.type.BigintType.BIGINT;
+import static io.trino.spi.type.VarcharType.VARCHAR;
 
 /**
  * The decoded columns of a segment. Each is loaded when first used, shared through the cache, and held
@@ -41,9 +44,9 @@ final class SegmentColumns
     private final Supplier<Sizes> sizes;
     private final Supplier<RecordCounts> recordCounts;
     private final Supplier<FileIdentities> identities;
-    private final Supplier<RepeatedValues<Optional<String>>> providers;
-    private final Supplier<RepeatedValues<Map<String, String>>> tags;
-    private final Supplier<RepeatedValues<Map<String, String>>> partitionValues;
+    private final Supplier<Texts> providers;
+    private final Supplier<Maps> tags;
+    private final Supplier<Maps> partitionValues;
 
     SegmentColumns(LogStorage storage, Segment segment)
     {
@@ -52,7 +55,7 @@ final class SegmentColumns
         sizes = memoize(() -> cached(Sizes.class, "", this::readSizes));
         recordCounts = memoize(() -> cached(RecordCounts.class, "", () -> RecordCounts.of(readStatistics(List.of(), new StatisticsLayout(List.of())))));
         identities = memoize(() -> cached(FileIdentities.class, "", () -> new FileIdentities(read(FileIdentities.FIELDS))));
-        providers = memoize(() -> cached(Texts.class, "", () -> new Texts(RepeatedValues.texts(storage, segment, addField("clusteringProvider")))).values());
+        providers = memoize(() -> cached(Texts.class, "", () -> RepeatedValues.texts(storage, segment, addField("clusteringProvider"))));
         tags = memoize(() -> maps("tags"));
         partitionValues = memoize(() -> maps("partitionValues"));
     }
@@ -72,17 +75,17 @@ final class SegmentColumns
         return identities.get();
     }
 
-    RepeatedValues<Optional<String>> providers()
+    Texts providers()
     {
         return providers.get();
     }
 
-    RepeatedValues<Map<String, String>> tags()
+    Maps tags()
     {
         return tags.get();
     }
 
-    RepeatedValues<Map<String, String>> partitionValues()
+    Maps partitionValues()
     {
         return partitionValues.get();
     }
@@ -93,8 +96,14 @@ final class SegmentColumns
     PathHashes pathHashes()
     {
         return cached(PathHashes.class, "", () -> {
-            FileIdentities files = identities();
-            return new PathHashes(IntStream.range(0, files.count()).map(position -> files.path(position).map(LogPaths::canonical).map(String::hashCode).orElse(0)).toArray());
+            IntArrayList hashes = new IntArrayList();
+            segment.read(storage, List.of(addField("path")), page -> {
+                Block paths = page.getBlock(0);
+                for (int position = 0; position < paths.getPositionCount(); position++) {
+                    hashes.add(paths.isNull(position) ? 0 : LogPaths.canonical(VARCHAR.getSlice(paths, position).toStringUtf8()).hashCode());
+                }
+            });
+            return new PathHashes(hashes.toIntArray());
         });
     }
 
@@ -175,9 +184,9 @@ final class SegmentColumns
         return Pages.concat(transform(fields, field -> storedType(field.type())), pages);
     }
 
-    private RepeatedValues<Map<String, String>> maps(String field)
+    private Maps maps(String field)
     {
-        return cached(Maps.class, field, () -> new Maps(RepeatedValues.maps(storage, segment, addField(field)))).values();
+        return cached(Maps.class, field, () -> RepeatedValues.maps(storage, segment, addField(field)));
     }
 
     private <T extends Retained> T cached(Class<T> type, Object detail, Supplier<T> loader)
@@ -250,26 +259,6 @@ final class SegmentColumns
      * @param invalid the files whose partition value does not fit the column's type
      */
     record Bounds(ColumnBounds values, BitSet invalid)
-            implements Retained
-    {
-        @Override
-        public long retainedBytes()
-        {
-            return values.retainedBytes();
-        }
-    }
-
-    private record Texts(RepeatedValues<Optional<String>> values)
-            implements Retained
-    {
-        @Override
-        public long retainedBytes()
-        {
-            return values.retainedBytes();
-        }
-    }
-
-    private record Maps(RepeatedValues<Map<String, String>> values)
             implements Retained
     {
         @Override

@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
@@ -68,6 +70,14 @@ public final class TableLog
     public List<Action> actions(long version)
     {
         return storage.actions(storage.commit(version), EnumSet.allOf(ActionKind.class));
+    }
+
+    /**
+     * As {@link #actions}, for some kinds only and without holding them all.
+     */
+    public void forEachAction(long version, Set<ActionKind> kinds, Consumer<Action> consumer)
+    {
+        storage.readActions(storage.commit(version), kinds, consumer);
     }
 
     /**

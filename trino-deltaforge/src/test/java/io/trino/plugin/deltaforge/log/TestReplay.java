@@ -127,7 +127,10 @@ final class TestReplay
         assertThat(select(log.latest(), "id", 1L)).containsExactly("a");
         assertThat(table.requests).hasSize(3);
 
-        table.writeCommit(3, file("a", 1).toRemove(1, true), file("d", 1));
+        // The first commit after a checkpoint has its paths read, once
+        table.writeCommit(3, file("e", 5));
+        assertThat(select(log.latest(), "id", 5L)).containsExactly("e");
+        table.writeCommit(4, file("a", 1).toRemove(1, true), file("d", 1));
         table.requests.clear();
         assertThat(select(log.latest(), "id", 1L)).containsExactly("d");
         assertThat(table.requests).hasSize(4);

@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Walks the fields of a schema at every depth, those inside arrays and maps too, each parent before its children.
+ * Walks the fields of a schema at every depth, those inside arrays and maps too.
  */
 final class Fields
 {
