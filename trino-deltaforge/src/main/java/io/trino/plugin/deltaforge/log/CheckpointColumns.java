@@ -149,7 +149,7 @@ final class CheckpointColumns
     static void toActions(List<ActionKind> kinds, SourcePage page, Consumer<Action> consumer)
     {
         for (int index = 0; index < kinds.size(); index++) {
-            if (Pages.hasOnlyNulls(page.getBlock(2 * index))) {
+            if (Nulls.hasOnlyNulls(page.getBlock(2 * index))) {
                 continue;
             }
             ActionKind kind = kinds.get(index);

@@ -120,7 +120,7 @@ final class CheckpointRows
         typedStatistics.ifPresent(layout -> fields.add(layout.toStruct(layout.parse(statistics))));
 
         Block[] blocks = new Block[KINDS.size()];
-        Arrays.setAll(blocks, channel -> KINDS.get(channel) == ActionKind.ADD ? RowBlock.fromFieldBlocks(count, fields.toArray(Block[]::new)) : Pages.nulls(types.get(channel), count));
+        Arrays.setAll(blocks, channel -> KINDS.get(channel) == ActionKind.ADD ? RowBlock.fromFieldBlocks(count, fields.toArray(Block[]::new)) : RunLengthEncodedBlock.create(types.get(channel), null, count));
         return new Page(count, blocks);
     }
 

@@ -8,6 +8,7 @@ import io.trino.plugin.deltaforge.log.action.Action;
 import io.trino.plugin.deltaforge.log.action.ApplicationTransaction;
 import io.trino.plugin.deltaforge.log.table.TableProperties;
 import io.trino.plugin.deltaforge.parquet.EncodedRowGroup;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.parquet.ParquetCodec;
 import io.trino.plugin.deltaforge.parquet.ParquetFileWriter;
 import io.trino.plugin.deltaforge.parquet.RowGroupEncoder;

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.log;
 import com.google.common.collect.ImmutableList;
 import io.airlift.log.Logger;
 import io.airlift.slice.Slices;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.parquet.ReadRequest;
 import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;

@@ -5,6 +5,7 @@ import io.trino.plugin.deltaforge.log.LogCache.Retained;
 import io.trino.plugin.deltaforge.log.RepeatedValues.Maps;
 import io.trino.plugin.deltaforge.log.RepeatedValues.Texts;
 import io.trino.plugin.deltaforge.log.action.LogPaths;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.plugin.deltaforge.statistics.ColumnBounds;
@@ -174,14 +175,14 @@ final class SegmentColumns
         for (int position = 0; position < page.getPositionCount(); position++) {
             adds.set(position, !page.getBlock(0).isNull(position));
         }
-        return new Sizes(adds, toLongs(page.getBlock(0), 0), Pages.hasOnlyNulls(page.getBlock(1)) ? new long[0] : toLongs(page.getBlock(1), 0));
+        return new Sizes(adds, toLongs(page.getBlock(0), 0), Nulls.hasOnlyNulls(page.getBlock(1)) ? new long[0] : toLongs(page.getBlock(1), 0));
     }
 
     private Page read(List<FieldPath> fields)
     {
         List<Page> pages = new ArrayList<>();
         segment.read(storage, fields, pages::add);
-        return Pages.concat(transform(fields, field -> storedType(field.type())), pages);
+        return Nulls.compact(Pages.concat(transform(fields, field -> storedType(field.type())), pages));
     }
 
     private Maps maps(String field)

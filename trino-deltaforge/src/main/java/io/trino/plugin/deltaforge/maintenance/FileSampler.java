@@ -11,7 +11,6 @@ import io.trino.plugin.deltaforge.scan.FileReader;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.write.LayoutSize;
 import io.trino.plugin.deltaforge.write.OrderedTasks;
-import io.trino.plugin.deltaforge.write.Pages;
 import io.trino.plugin.deltaforge.write.RowFormat;
 import io.trino.plugin.deltaforge.write.WriterPool;
 import io.trino.spi.Page;
@@ -111,9 +110,9 @@ final class FileSampler
                 }
                 return true;
             });
-            return Pages.concatKeys(format.keyTypes(), kept);
+            return format.concatKeys(kept);
         });
-        return Pages.concatKeys(format.keyTypes(), samples);
+        return format.concatKeys(samples);
     }
 
     private <T, R> List<R> inParallel(List<T> items, Function<T, R> task)

@@ -6,6 +6,7 @@ import io.trino.plugin.deltaforge.clustering.Grouping;
 import io.trino.plugin.deltaforge.clustering.Keys;
 import io.trino.plugin.deltaforge.clustering.Region;
 import io.trino.plugin.deltaforge.parquet.EncodedRowGroup;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.write.DataFiles.Series;
 import io.trino.spi.Page;
 
@@ -162,6 +163,6 @@ final class CellWriter
 
     private Keys concat(List<Keys> keys)
     {
-        return Pages.concatKeys(format.keyTypes(), keys);
+        return format.concatKeys(keys);
     }
 }

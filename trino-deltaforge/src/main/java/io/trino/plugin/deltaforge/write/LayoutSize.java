@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.write;
 import io.trino.plugin.deltaforge.clustering.CellTree;
 import io.trino.plugin.deltaforge.clustering.Keys;
 import io.trino.plugin.deltaforge.clustering.Region;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.spi.Page;
 
 import java.util.List;

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.write;
 import com.google.common.collect.ImmutableList;
 import io.trino.plugin.deltaforge.clustering.Keys;
 import io.trino.plugin.deltaforge.parquet.EncodedRowGroup;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.parquet.ParquetFileWriter;
 import io.trino.plugin.deltaforge.parquet.ParquetFiles;
 import io.trino.plugin.deltaforge.parquet.RowGroupEncoder;
@@ -70,6 +71,11 @@ public final class RowFormat
         Block[] keys = new Block[keyChannels.length];
         Arrays.setAll(keys, key -> target.keys().get(key).extract(rows.getBlock(keyChannels[key])));
         return new Keys(keyTypes, new Page(rows.getPositionCount(), keys));
+    }
+
+    public Keys concatKeys(List<Keys> keys)
+    {
+        return new Keys(keyTypes, Pages.concat(keyTypes, keys.stream().map(Keys::columns).toList()));
     }
 
     Page partitionColumns(Page rows)

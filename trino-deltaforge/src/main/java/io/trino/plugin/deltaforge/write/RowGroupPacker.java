@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.write;
 
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.write.DataFiles.Series;
 import io.trino.spi.Page;
 

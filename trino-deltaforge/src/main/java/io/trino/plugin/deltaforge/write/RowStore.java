@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.write;
 
 import io.trino.plugin.deltaforge.clustering.Grouping;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.write.SpillFile.Extent;
 import io.trino.spi.Page;
 import io.trino.spi.type.Type;

@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.write;
 
 import io.airlift.units.DataSize;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;

@@ -1,7 +1,6 @@
-package io.trino.plugin.deltaforge.write;
+package io.trino.plugin.deltaforge.parquet;
 
 import io.airlift.slice.Slice;
-import io.trino.plugin.deltaforge.clustering.Keys;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
@@ -40,15 +39,10 @@ public final class Pages
         return new Page(rows, columns);
     }
 
-    public static Keys concatKeys(List<Type> types, List<Keys> keys)
-    {
-        return new Keys(types, concat(types, keys.stream().map(Keys::columns).toList()));
-    }
-
     /**
      * Like {@link #concat}, in the given order. Each column is reordered while it is still in the processor's cache.
      */
-    static Page concat(List<Type> types, List<Page> pages, int[] order)
+    public static Page concat(List<Type> types, List<Page> pages, int[] order)
     {
         Block[] columns = new Block[types.size()];
         for (int channel = 0; channel < columns.length; channel++) {
