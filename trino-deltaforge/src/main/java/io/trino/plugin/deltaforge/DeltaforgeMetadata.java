@@ -30,7 +30,6 @@ import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorOutputMetadata;
 import io.trino.spi.connector.ConnectorOutputTableHandle;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
@@ -45,8 +44,6 @@ import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.LimitApplicationResult;
 import io.trino.spi.connector.ProjectionApplicationResult;
-import io.trino.spi.connector.RelationColumnsMetadata;
-import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.RetryMode;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
@@ -54,18 +51,15 @@ import io.trino.spi.connector.SortItem;
 import io.trino.spi.connector.TopNApplicationResult;
 import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.expression.ConnectorExpression;
-import io.trino.spi.security.TrinoPrincipal;
 import io.trino.spi.statistics.ComputedStatistics;
 import io.trino.spi.statistics.TableStatistics;
 import io.trino.spi.type.Type;
 
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Locale.ENGLISH;
@@ -75,7 +69,7 @@ import static java.util.Objects.requireNonNull;
  * One transaction's view of the catalog. It translates Trino's calls and holds no logic of its own.
  */
 final class DeltaforgeMetadata
-        implements ConnectorMetadata
+        implements NamespaceMetadata
 {
     // A sink uses all cores by itself, and one makes fewer and better clustered files than several
     private static final WriterScalingOptions ONE_SINK_PER_NODE = new WriterScalingOptions(true, false);
@@ -104,45 +98,15 @@ final class DeltaforgeMetadata
     }
 
     @Override
-    public List<String> listSchemaNames(ConnectorSession session)
+    public Catalog catalog()
     {
-        return catalog.listSchemas(session);
+        return catalog;
     }
 
     @Override
-    public boolean schemaExists(ConnectorSession session, String schemaName)
+    public TableListing listing()
     {
-        return catalog.schemaExists(session, schemaName);
-    }
-
-    @Override
-    public void createSchema(ConnectorSession session, String schemaName, Map<String, Object> properties, TrinoPrincipal owner)
-    {
-        catalog.createSchema(session, schemaName);
-    }
-
-    @Override
-    public void dropSchema(ConnectorSession session, String schemaName, boolean cascade)
-    {
-        catalog.dropSchema(session, schemaName, cascade);
-    }
-
-    @Override
-    public List<SchemaTableName> listTables(ConnectorSession session, Optional<String> schemaName)
-    {
-        return listing.tables(session, schemaName);
-    }
-
-    @Override
-    public Iterator<RelationColumnsMetadata> streamRelationColumns(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
-    {
-        return listing.columns(session, schemaName, relationFilter);
-    }
-
-    @Override
-    public Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
-    {
-        return listing.comments(session, schemaName, relationFilter);
+        return listing;
     }
 
     @Override
@@ -249,12 +213,6 @@ final class DeltaforgeMetadata
     public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
     {
         SetProperties.run(snapshot(table), properties);
-    }
-
-    @Override
-    public void dropTable(ConnectorSession session, ConnectorTableHandle table)
-    {
-        catalog.dropTable(session, getTableName(session, table));
     }
 
     @Override

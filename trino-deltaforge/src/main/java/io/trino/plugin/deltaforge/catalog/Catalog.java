@@ -2,14 +2,16 @@ package io.trino.plugin.deltaforge.catalog;
 
 import io.trino.filesystem.Location;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
+import io.trino.spi.security.TrinoPrincipal;
 
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Knows which tables exist and where they are. It reads no log, so a broken table is listed like any other.
- * Names are in lower case.
+ * Knows which schemas, tables and views exist, and where the tables are. It reads no log, so a broken table is listed like any other.
+ * Names are in lower case. Listing a schema that does not exist gives nothing.
  */
 public interface Catalog
 {
@@ -17,15 +19,28 @@ public interface Catalog
 
     boolean schemaExists(ConnectorSession session, String schema);
 
-    void createSchema(ConnectorSession session, String schema);
+    /**
+     * The directory in which the schema's new tables go, if it has one.
+     */
+    Optional<String> schemaLocation(ConnectorSession session, String schema);
 
+    void createSchema(ConnectorSession session, String schema, Optional<String> requestedLocation, TrinoPrincipal owner);
+
+    void renameSchema(ConnectorSession session, String source, String target);
+
+    /**
+     * @param cascade whether its tables and views are dropped too
+     */
     void dropSchema(ConnectorSession session, String schema, boolean cascade);
 
     /**
-     * The tables of a schema; none if the schema does not exist.
+     * Leaves out the views.
      */
     List<SchemaTableName> listTables(ConnectorSession session, String schema);
 
+    /**
+     * Empty for a view.
+     */
     Optional<Location> findTable(ConnectorSession session, SchemaTableName table);
 
     /**
@@ -35,13 +50,33 @@ public interface Catalog
 
     /**
      * Records a table whose first commit this connector has just written.
+     *
+     * @param locationRequested whether the user chose the location, which makes the table external in a metastore
      */
-    void addTable(ConnectorSession session, SchemaTableName table, Location location);
+    void addTable(ConnectorSession session, SchemaTableName table, Location location, boolean locationRequested);
 
     /**
      * Gives up the location of a table that was never committed. Files in it are kept.
      */
     void releaseLocation(ConnectorSession session, Location location);
 
+    void renameTable(ConnectorSession session, SchemaTableName source, SchemaTableName target);
+
     void dropTable(ConnectorSession session, SchemaTableName table);
+
+    List<SchemaTableName> listViews(ConnectorSession session, String schema);
+
+    /**
+     * Empty for a table.
+     */
+    Optional<ConnectorViewDefinition> findView(ConnectorSession session, SchemaTableName view);
+
+    /**
+     * @param replace whether it may take the place of a view of that name
+     */
+    void createView(ConnectorSession session, SchemaTableName view, ConnectorViewDefinition definition, boolean replace);
+
+    void renameView(ConnectorSession session, SchemaTableName source, SchemaTableName target);
+
+    void dropView(ConnectorSession session, SchemaTableName view);
 }

@@ -1,33 +1,34 @@
 package io.trino.plugin.deltaforge.catalog;
 
-import com.google.common.base.CharMatcher;
 import com.google.inject.Inject;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
-import io.trino.spi.connector.SchemaNotFoundException;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.TableNotFoundException;
+import io.trino.spi.security.TrinoPrincipal;
 
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
-import static io.trino.spi.StandardErrorCode.AMBIGUOUS_NAME;
+import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
+import static io.trino.plugin.deltaforge.catalog.WarehouseTree.checkName;
+import static io.trino.plugin.deltaforge.catalog.WarehouseTree.failure;
+import static io.trino.plugin.deltaforge.catalog.WarehouseTree.isSameLocation;
+import static io.trino.plugin.deltaforge.catalog.WarehouseTree.sqlName;
+import static io.trino.spi.StandardErrorCode.INVALID_SCHEMA_PROPERTY;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.StandardErrorCode.SCHEMA_ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
 import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -36,11 +37,9 @@ import static java.util.Objects.requireNonNull;
 final class Warehouse
         implements Catalog
 {
-    private static final String LOG = "_delta_log";
     // Marks the tables that DROP may delete. Neither log clean-up nor vacuum, ours or Spark's, touches this
     // name, and it can be checked when the log is too damaged to read.
     private static final String OWNER_MARK = LOG + "/_created_by_deltaforge";
-    private static final int MAX_NAME_BYTES = 255;
 
     private final DiskFileSystem fileSystem;
 
@@ -53,28 +52,31 @@ final class Warehouse
     @Override
     public List<String> listSchemas(ConnectorSession session)
     {
-        return children(fileSystem.root())
-                .filter(this::isSchema)
-                .map(Warehouse::sqlName)
-                .distinct()
-                .collect(toImmutableList());
+        return tree(session).schemas().map(WarehouseTree::sqlName).distinct().collect(toImmutableList());
     }
 
     @Override
     public boolean schemaExists(ConnectorSession session, String schema)
     {
-        return findSchema(schema).isPresent();
+        return tree(session).findSchema(schema).isPresent();
     }
 
     @Override
-    public void createSchema(ConnectorSession session, String schema)
+    public Optional<String> schemaLocation(ConnectorSession session, String schema)
     {
-        checkName(schema);
-        findChild(fileSystem.root(), schema, this::isDirectory).ifPresent(directory -> {
-            throw new TrinoException(SCHEMA_ALREADY_EXISTS, "Cannot create schema %s: %s already exists".formatted(schema, directory));
-        });
+        return Optional.of(tree(session).schema(schema).toString());
+    }
+
+    @Override
+    public void createSchema(ConnectorSession session, String schema, Optional<String> requestedLocation, TrinoPrincipal owner)
+    {
+        WarehouseTree tree = tree(session);
+        Location location = freeSchemaLocation(tree, schema);
+        if (requestedLocation.isPresent() && !isSameLocation(requestedLocation.get(), location)) {
+            throw new TrinoException(INVALID_SCHEMA_PROPERTY, "Cannot create schema %s at %s: in a warehouse its name puts it at %s. Leave the location property out.".formatted(schema, requestedLocation.get(), location));
+        }
         try {
-            fileSystem.createDirectory(fileSystem.root().appendPath(schema));
+            tree.createDirectory(location);
         }
         catch (IOException e) {
             throw failure("create schema " + schema, e);
@@ -82,23 +84,39 @@ final class Warehouse
     }
 
     @Override
+    public void renameSchema(ConnectorSession session, String source, String target)
+    {
+        WarehouseTree tree = tree(session);
+        try {
+            tree.moveDirectory(tree.schema(source), freeSchemaLocation(tree, target));
+        }
+        catch (IOException e) {
+            throw failure("rename schema " + source, e);
+        }
+    }
+
+    @Override
     public void dropSchema(ConnectorSession session, String schema, boolean cascade)
     {
-        Location directory = findSchema(schema).orElseThrow(() -> new SchemaNotFoundException(schema));
-        Set<Location> tables = cascade ? children(directory).filter(this::isTable).collect(toImmutableSet()) : Set.of();
+        WarehouseTree tree = tree(session);
+        Location directory = tree.schema(schema);
+        Set<Location> tables = cascade ? tree.tables(directory).collect(toImmutableSet()) : Set.of();
+        List<SchemaTableName> views = cascade ? listViews(session, schema) : List.of();
+        Set<String> viewFiles = views.stream().map(view -> WarehouseViews.DIRECTORY + "/" + view.getTableName()).collect(toImmutableSet());
         try {
             // Every check comes before the first deletion, so a refusal changes nothing
             for (Location table : tables) {
-                checkDroppable(new SchemaTableName(schema, sqlName(table)), table);
+                checkDroppable(tree, new SchemaTableName(schema, sqlName(table)), table);
             }
-            Optional<String> foreign = findFile(directory, path -> !tables.contains(directory.appendPath(path.split("/", 2)[0])));
+            Optional<String> foreign = tree.findFile(directory, path -> !viewFiles.contains(path) && !tables.contains(directory.appendPath(path.split("/", 2)[0])));
             if (foreign.isPresent()) {
                 throw new TrinoException(SCHEMA_NOT_EMPTY, "Cannot drop schema %s: %s holds %s, which this connector will not delete. Move or delete it first.".formatted(schema, directory, foreign.get()));
             }
+            views.forEach(view -> dropView(session, view));
             for (Location table : tables) {
-                deleteTable(table);
+                deleteTable(tree.fileSystem(), table);
             }
-            if (!fileSystem.deleteEmptyDirectories(directory)) {
+            if (!tree.deleteEmptyDirectories(directory)) {
                 throw new TrinoException(SCHEMA_NOT_EMPTY, "Cannot drop schema %s: files were added to %s meanwhile".formatted(schema, directory));
             }
         }
@@ -110,9 +128,9 @@ final class Warehouse
     @Override
     public List<SchemaTableName> listTables(ConnectorSession session, String schema)
     {
-        return findSchema(schema).stream()
-                .flatMap(this::children)
-                .filter(this::isTable)
+        WarehouseTree tree = tree(session);
+        return tree.findSchema(schema).stream()
+                .flatMap(tree::tables)
                 .map(table -> new SchemaTableName(schema, sqlName(table)))
                 .distinct()
                 .collect(toImmutableList());
@@ -121,21 +139,26 @@ final class Warehouse
     @Override
     public Optional<Location> findTable(ConnectorSession session, SchemaTableName table)
     {
-        return findSchema(table.getSchemaName()).flatMap(schema -> findChild(schema, table.getTableName(), this::isTable));
+        WarehouseTree tree = tree(session);
+        return tree.findSchema(table.getSchemaName()).flatMap(schema -> tree.findTable(schema, table.getTableName()));
     }
 
     @Override
     public Location newTableLocation(ConnectorSession session, SchemaTableName table, Optional<String> requestedLocation)
     {
         checkName(table.getTableName());
-        Location schema = findSchema(table.getSchemaName()).orElseThrow(() -> new SchemaNotFoundException(table.getSchemaName()));
-        Location location = findChild(schema, table.getTableName(), this::isDirectory).orElseGet(() -> schema.appendPath(table.getTableName()));
-        if (requestedLocation.isPresent() && !requestedLocation.get().replaceFirst("^(file:)?/+(.*?)/*$", "file:///$2").equals(location.toString())) {
+        WarehouseTree tree = tree(session);
+        Location schema = tree.schema(table.getSchemaName());
+        Location location = tree.findDirectory(schema, table.getTableName()).orElseGet(() -> schema.appendPath(table.getTableName()));
+        if (requestedLocation.isPresent() && !isSameLocation(requestedLocation.get(), location)) {
             throw new TrinoException(INVALID_TABLE_PROPERTY, "Cannot create %s at %s: in a warehouse its name puts it at %s. Leave the location property out.".formatted(table, requestedLocation.get(), location));
+        }
+        if (findView(session, table).isPresent()) {
+            throw new TrinoException(TABLE_ALREADY_EXISTS, "View already exists: '%s'".formatted(table));
         }
         try {
             // DROP would later delete whatever is there
-            findFile(location, _ -> true).ifPresent(file -> {
+            tree.findFile(location, _ -> true).ifPresent(file -> {
                 throw new TrinoException(TABLE_ALREADY_EXISTS, "Cannot create %s: %s already holds %s. Choose another name, or empty the directory.".formatted(table, location, file));
             });
         }
@@ -146,10 +169,10 @@ final class Warehouse
     }
 
     @Override
-    public void addTable(ConnectorSession session, SchemaTableName table, Location location)
+    public void addTable(ConnectorSession session, SchemaTableName table, Location location, boolean locationRequested)
     {
         try {
-            fileSystem.newOutputFile(location.appendPath(OWNER_MARK)).createOrOverwrite(new byte[0]);
+            tree(session).fileSystem().newOutputFile(location.appendPath(OWNER_MARK)).createOrOverwrite(new byte[0]);
         }
         catch (IOException e) {
             throw failure("mark the new table %s as one that DROP may delete".formatted(table), e);
@@ -160,7 +183,7 @@ final class Warehouse
     public void releaseLocation(ConnectorSession session, Location location)
     {
         try {
-            fileSystem.deleteEmptyDirectories(location);
+            tree(session).deleteEmptyDirectories(location);
         }
         catch (IOException e) {
             throw failure("remove " + location, e);
@@ -168,30 +191,95 @@ final class Warehouse
     }
 
     @Override
+    public void renameTable(ConnectorSession session, SchemaTableName source, SchemaTableName target)
+    {
+        Location from = findTable(session, source).orElseThrow(() -> new TableNotFoundException(source));
+        Location to = newTableLocation(session, target, Optional.empty());
+        releaseLocation(session, to);
+        try {
+            tree(session).moveDirectory(from, to);
+        }
+        catch (IOException e) {
+            throw failure("rename table " + source, e);
+        }
+    }
+
+    @Override
     public void dropTable(ConnectorSession session, SchemaTableName table)
     {
+        WarehouseTree tree = tree(session);
         Location location = findTable(session, table).orElseThrow(() -> new TableNotFoundException(table));
         try {
-            checkDroppable(table, location);
-            deleteTable(location);
+            checkDroppable(tree, table, location);
+            deleteTable(tree.fileSystem(), location);
         }
         catch (IOException e) {
             throw failure("drop table " + table, e);
         }
     }
 
-    private void checkDroppable(SchemaTableName table, Location location)
+    @Override
+    public List<SchemaTableName> listViews(ConnectorSession session, String schema)
+    {
+        return views(session).list(schema);
+    }
+
+    @Override
+    public Optional<ConnectorViewDefinition> findView(ConnectorSession session, SchemaTableName view)
+    {
+        return views(session).find(view);
+    }
+
+    @Override
+    public void createView(ConnectorSession session, SchemaTableName view, ConnectorViewDefinition definition, boolean replace)
+    {
+        views(session).create(view, definition, replace);
+    }
+
+    @Override
+    public void renameView(ConnectorSession session, SchemaTableName source, SchemaTableName target)
+    {
+        views(session).rename(source, target);
+    }
+
+    @Override
+    public void dropView(ConnectorSession session, SchemaTableName view)
+    {
+        views(session).drop(view);
+    }
+
+    private WarehouseTree tree(ConnectorSession session)
+    {
+        requireNonNull(session, "session is null");
+        return new WarehouseTree(fileSystem);
+    }
+
+    private WarehouseViews views(ConnectorSession session)
+    {
+        return new WarehouseViews(tree(session));
+    }
+
+    private static Location freeSchemaLocation(WarehouseTree tree, String schema)
+    {
+        checkName(schema);
+        tree.findDirectory(tree.root(), schema).ifPresent(directory -> {
+            throw new TrinoException(SCHEMA_ALREADY_EXISTS, "Cannot create schema %s: %s already exists".formatted(schema, directory));
+        });
+        return tree.root().appendPath(schema);
+    }
+
+    private static void checkDroppable(WarehouseTree tree, SchemaTableName table, Location location)
             throws IOException
     {
-        if (!fileSystem.newInputFile(location.appendPath(OWNER_MARK)).exists()) {
+        if (!tree.fileSystem().newInputFile(location.appendPath(OWNER_MARK)).exists()) {
             throw new TrinoException(NOT_SUPPORTED, "Cannot drop %s: this connector did not create it, and dropping would delete its files. Move or delete %s yourself.".formatted(table, location));
         }
-        findFile(location, path -> path.contains("/" + LOG + "/")).ifPresent(file -> {
+        tree.findFile(location, path -> path.contains("/" + LOG + "/")).ifPresent(file -> {
             throw new TrinoException(NOT_SUPPORTED, "Cannot drop %s: another table is nested in %s (%s). Move that table first.".formatted(table, location, file));
         });
     }
 
-    private void deleteTable(Location location)
+    private static void deleteTable(TrinoFileSystem fileSystem, Location location)
             throws IOException
     {
         // The mark goes last, so an interrupted DROP can be run again
@@ -204,100 +292,5 @@ final class Warehouse
             }
         }
         fileSystem.deleteDirectory(location);
-    }
-
-    /**
-     * The first file at any depth whose path, relative to the directory, passes the test.
-     */
-    private Optional<String> findFile(Location directory, Predicate<String> test)
-            throws IOException
-    {
-        FileIterator files = fileSystem.listFiles(directory);
-        while (files.hasNext()) {
-            String path = files.next().location().path().substring(directory.path().length() + 1);
-            if (test.test(path)) {
-                return Optional.of(path);
-            }
-        }
-        return Optional.empty();
-    }
-
-    private Optional<Location> findSchema(String schema)
-    {
-        return findChild(fileSystem.root(), schema, this::isSchema);
-    }
-
-    private Optional<Location> findChild(Location parent, String name, Predicate<Location> isWanted)
-    {
-        if (!isValidName(name)) {
-            return Optional.empty();
-        }
-        // The usual case needs no listing
-        Location exact = parent.appendPath(name);
-        if (isWanted.test(exact)) {
-            return Optional.of(exact);
-        }
-        List<Location> matches = children(parent)
-                .filter(child -> sqlName(child).equals(name))
-                .filter(isWanted)
-                .collect(toImmutableList());
-        if (matches.size() > 1) {
-            throw new TrinoException(AMBIGUOUS_NAME, "The name %s fits several directories: %s. Rename all but one.".formatted(name, matches));
-        }
-        return matches.stream().findFirst();
-    }
-
-    private Stream<Location> children(Location parent)
-    {
-        try {
-            return fileSystem.listDirectories(parent).stream()
-                    .map(directory -> Location.of(CharMatcher.is('/').trimTrailingFrom(directory.toString())))
-                    .filter(directory -> isValidName(directory.fileName()));
-        }
-        catch (IOException e) {
-            throw failure("list " + parent, e);
-        }
-    }
-
-    // A table directly in the warehouse is no schema: a vacuum of it would delete tables created inside
-    private boolean isSchema(Location directory)
-    {
-        return isDirectory(directory) && !isTable(directory);
-    }
-
-    private boolean isTable(Location directory)
-    {
-        return isDirectory(directory.appendPath(LOG));
-    }
-
-    private boolean isDirectory(Location location)
-    {
-        return fileSystem.directoryExists(location).orElseThrow();
-    }
-
-    private static String sqlName(Location directory)
-    {
-        return directory.fileName().toLowerCase(ENGLISH);
-    }
-
-    private static boolean isValidName(String name)
-    {
-        return !name.isBlank()
-                && !name.startsWith(".")
-                && !name.equals(LOG)
-                && name.chars().noneMatch(character -> character == '/' || Character.isISOControl(character))
-                && name.getBytes(UTF_8).length <= MAX_NAME_BYTES;
-    }
-
-    private static void checkName(String name)
-    {
-        if (!isValidName(name)) {
-            throw new TrinoException(NOT_SUPPORTED, "Invalid name '%s': it becomes a directory, so it cannot be blank or %s, start with a dot, hold a slash or a control character, or be longer than %s bytes".formatted(name, LOG, MAX_NAME_BYTES));
-        }
-    }
-
-    private static TrinoException failure(String action, IOException cause)
-    {
-        return new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot %s: %s".formatted(action, cause), cause);
     }
 }

@@ -52,7 +52,7 @@ public final class CreateTable
     // Present only while it is certain that no commit names the statement's files
     private Optional<NewTable> uncommitted = Optional.empty();
 
-    private record NewTable(ConnectorSession session, SchemaTableName name, Location location, TableDefinition definition) {}
+    private record NewTable(ConnectorSession session, SchemaTableName name, Location location, boolean locationRequested, TableDefinition definition) {}
 
     @Inject
     CreateTable(Catalog catalog, TrinoFileSystemFactory fileSystems, TableLogs logs, Writes writes)
@@ -122,7 +122,7 @@ public final class CreateTable
         TableDefinition definition = TableDefinition.create(schema, SqlProperties.names(properties.get(PARTITIONED_BY)), SqlProperties.configuration(properties), metadata.getComment())
                 .withClusteringKeys(SqlProperties.names(properties.get(CLUSTERED_BY)));
         Location location = catalog.newTableLocation(session, metadata.getTable(), Optional.ofNullable((String) properties.get(LOCATION)));
-        return new NewTable(session, metadata.getTable(), location, definition);
+        return new NewTable(session, metadata.getTable(), location, properties.containsKey(LOCATION), definition);
     }
 
     private void commit(NewTable table, String operationName, List<AddFile> files)
@@ -144,6 +144,6 @@ public final class CreateTable
             uncommitted = Optional.of(table);
         }
         result.versionOrThrow();
-        catalog.addTable(table.session(), table.name(), table.location());
+        catalog.addTable(table.session(), table.name(), table.location(), table.locationRequested());
     }
 }

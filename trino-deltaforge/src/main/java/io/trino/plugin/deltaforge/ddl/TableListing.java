@@ -1,6 +1,8 @@
 package io.trino.plugin.deltaforge.ddl;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.trino.filesystem.TrinoFileSystemFactory;
@@ -9,19 +11,22 @@ import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.RelationColumnsMetadata;
 import io.trino.spi.connector.RelationCommentMetadata;
 import io.trino.spi.connector.SchemaTableName;
 import jakarta.annotation.PreDestroy;
 
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -60,41 +65,69 @@ public final class TableListing
         executor.shutdownNow();
     }
 
-    public List<SchemaTableName> tables(ConnectorSession session, Optional<String> schema)
+    /**
+     * Tables and views.
+     */
+    public List<SchemaTableName> relations(ConnectorSession session, Optional<String> schema)
     {
-        return schema.map(List::of).orElseGet(() -> catalog.listSchemas(session)).stream()
-                .flatMap(name -> catalog.listTables(session, name).stream())
-                .collect(toImmutableList());
+        return list(session, schema, name -> Sets.union(ImmutableSet.copyOf(catalog.listTables(session, name)), ImmutableSet.copyOf(catalog.listViews(session, name))));
+    }
+
+    public List<SchemaTableName> views(ConnectorSession session, Optional<String> schema)
+    {
+        return list(session, schema, name -> catalog.listViews(session, name));
+    }
+
+    public Map<SchemaTableName, ConnectorViewDefinition> viewDefinitions(ConnectorSession session, Optional<String> schema)
+    {
+        return ImmutableMap.copyOf(describeEach(views(session, schema), name -> catalog.findView(session, name).map(view -> Map.entry(name, view))));
     }
 
     public Iterator<RelationColumnsMetadata> columns(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return describe(session, schema, filter, (name, table) -> RelationColumnsMetadata.forTable(name, describer.columns(table)));
+        return describeEach(filter.apply(ImmutableSet.copyOf(relations(session, schema))), name -> definition(session, name)
+                .map(table -> RelationColumnsMetadata.forTable(name, describer.columns(table)))
+                .or(() -> catalog.findView(session, name).map(view -> RelationColumnsMetadata.forView(name, view.getColumns()))))
+                .iterator();
     }
 
     public Iterator<RelationCommentMetadata> comments(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return describe(session, schema, filter, (name, table) -> RelationCommentMetadata.forRelation(name, table.metadata().description()));
+        return describeEach(filter.apply(ImmutableSet.copyOf(relations(session, schema))), name -> definition(session, name)
+                .map(table -> RelationCommentMetadata.forRelation(name, table.metadata().description()))
+                .or(() -> catalog.findView(session, name).map(view -> RelationCommentMetadata.forRelation(name, view.getComment()))))
+                .iterator();
     }
 
-    private <T> Iterator<T> describe(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter, BiFunction<SchemaTableName, TableDefinition, T> description)
+    private List<SchemaTableName> list(ConnectorSession session, Optional<String> schema, Function<String, Collection<SchemaTableName>> inSchema)
     {
-        List<Callable<Optional<T>>> tasks = filter.apply(ImmutableSet.copyOf(tables(session, schema))).stream()
-                .<Callable<Optional<T>>>map(name -> () -> tryDescribe(session, name, description))
+        return schema.map(List::of).orElseGet(() -> catalog.listSchemas(session)).stream()
+                .flatMap(name -> inSchema.apply(name).stream())
+                .collect(toImmutableList());
+    }
+
+    private Optional<TableDefinition> definition(ConnectorSession session, SchemaTableName name)
+    {
+        return catalog.findTable(session, name).map(location -> logs.open(fileSystems.create(session), location).latest().definition());
+    }
+
+    private <T> List<T> describeEach(Collection<SchemaTableName> names, Function<SchemaTableName, Optional<T>> description)
+    {
+        List<Callable<Optional<T>>> tasks = names.stream()
+                .<Callable<Optional<T>>>map(name -> () -> tryDescribe(name, description))
                 .toList();
         try {
-            return processWithAdditionalThreads(tasks, executor).stream().flatMap(Optional::stream).iterator();
+            return processWithAdditionalThreads(tasks, executor).stream().flatMap(Optional::stream).collect(toImmutableList());
         }
         catch (ExecutionException e) {
             throw new TrinoException(GENERIC_INTERNAL_ERROR, "Cannot list tables: " + e.getCause(), e.getCause());
         }
     }
 
-    private <T> Optional<T> tryDescribe(ConnectorSession session, SchemaTableName name, BiFunction<SchemaTableName, TableDefinition, T> description)
+    private static <T> Optional<T> tryDescribe(SchemaTableName name, Function<SchemaTableName, Optional<T>> description)
     {
         try {
-            return catalog.findTable(session, name)
-                    .map(location -> description.apply(name, logs.open(fileSystems.create(session), location).latest().definition()));
+            return description.apply(name);
         }
         catch (RuntimeException e) {
             log.warn("Leaving %s out of a listing: %s", name, e);

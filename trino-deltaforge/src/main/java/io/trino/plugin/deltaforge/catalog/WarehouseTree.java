@@ -1,0 +1,198 @@
+package io.trino.plugin.deltaforge.catalog;
+
+import com.google.common.base.CharMatcher;
+import io.trino.filesystem.FileIterator;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.SchemaNotFoundException;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static io.trino.spi.StandardErrorCode.AMBIGUOUS_NAME;
+import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Locale.ENGLISH;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * The directories of a warehouse, found by their names in SQL.
+ */
+final class WarehouseTree
+{
+    static final String LOG = "_delta_log";
+
+    private static final int MAX_NAME_BYTES = 255;
+
+    private final DiskFileSystem fileSystem;
+
+    WarehouseTree(DiskFileSystem fileSystem)
+    {
+        this.fileSystem = requireNonNull(fileSystem, "fileSystem is null");
+    }
+
+    TrinoFileSystem fileSystem()
+    {
+        return fileSystem;
+    }
+
+    Location root()
+    {
+        return fileSystem.root();
+    }
+
+    Stream<Location> schemas()
+    {
+        return children(root()).filter(this::isSchema);
+    }
+
+    Optional<Location> findSchema(String schema)
+    {
+        return findChild(root(), schema, this::isSchema);
+    }
+
+    Location schema(String schema)
+    {
+        return findSchema(schema).orElseThrow(() -> new SchemaNotFoundException(schema));
+    }
+
+    Stream<Location> tables(Location schema)
+    {
+        return children(schema).filter(this::isTable);
+    }
+
+    Optional<Location> findTable(Location schema, String table)
+    {
+        return findChild(schema, table, this::isTable);
+    }
+
+    Optional<Location> findDirectory(Location parent, String name)
+    {
+        return findChild(parent, name, this::isDirectory);
+    }
+
+    /**
+     * The first file at any depth whose path, relative to the directory, passes the test.
+     */
+    Optional<String> findFile(Location directory, Predicate<String> test)
+            throws IOException
+    {
+        FileIterator files = fileSystem.listFiles(directory);
+        while (files.hasNext()) {
+            String path = files.next().location().path().substring(directory.path().length() + 1);
+            if (test.test(path)) {
+                return Optional.of(path);
+            }
+        }
+        return Optional.empty();
+    }
+
+    void createDirectory(Location directory)
+            throws IOException
+    {
+        fileSystem.createDirectory(directory);
+    }
+
+    /**
+     * Moves a whole directory in one step.
+     */
+    void moveDirectory(Location source, Location target)
+            throws IOException
+    {
+        fileSystem.renameDirectory(source, target);
+    }
+
+    /**
+     * @return whether the whole tree is gone, as it held no file
+     */
+    boolean deleteEmptyDirectories(Location directory)
+            throws IOException
+    {
+        return fileSystem.deleteEmptyDirectories(directory);
+    }
+
+    static boolean isSameLocation(String requested, Location location)
+    {
+        return CharMatcher.is('/').trimTrailingFrom(requested).replaceFirst("^(file:)?/+", "file:///").equals(location.toString());
+    }
+
+    static String sqlName(Location directory)
+    {
+        return directory.fileName().toLowerCase(ENGLISH);
+    }
+
+    static boolean isValidName(String name)
+    {
+        return !name.isBlank()
+                && !name.startsWith(".")
+                && !name.equals(LOG)
+                && name.chars().noneMatch(character -> character == '/' || Character.isISOControl(character))
+                && name.getBytes(UTF_8).length <= MAX_NAME_BYTES;
+    }
+
+    static void checkName(String name)
+    {
+        if (!isValidName(name)) {
+            throw new TrinoException(NOT_SUPPORTED, "Invalid name '%s': it becomes a file name, so it cannot be blank or %s, start with a dot, hold a slash or a control character, or be longer than %s bytes".formatted(name, LOG, MAX_NAME_BYTES));
+        }
+    }
+
+    static TrinoException failure(String action, Exception cause)
+    {
+        return new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot %s: %s".formatted(action, cause), cause);
+    }
+
+    private Optional<Location> findChild(Location parent, String name, Predicate<Location> isWanted)
+    {
+        if (!isValidName(name)) {
+            return Optional.empty();
+        }
+        // The usual case needs no listing
+        Location exact = parent.appendPath(name);
+        if (isWanted.test(exact)) {
+            return Optional.of(exact);
+        }
+        List<Location> matches = children(parent)
+                .filter(child -> sqlName(child).equals(name))
+                .filter(isWanted)
+                .collect(toImmutableList());
+        if (matches.size() > 1) {
+            throw new TrinoException(AMBIGUOUS_NAME, "The name %s fits several directories: %s. Rename all but one.".formatted(name, matches));
+        }
+        return matches.stream().findFirst();
+    }
+
+    private Stream<Location> children(Location parent)
+    {
+        try {
+            return fileSystem.listDirectories(parent).stream()
+                    .map(directory -> Location.of(CharMatcher.is('/').trimTrailingFrom(directory.toString())))
+                    .filter(directory -> isValidName(directory.fileName()));
+        }
+        catch (IOException e) {
+            throw failure("list " + parent, e);
+        }
+    }
+
+    // A table directly in the warehouse is no schema: a vacuum of it would delete tables created inside
+    private boolean isSchema(Location directory)
+    {
+        return isDirectory(directory) && !isTable(directory);
+    }
+
+    private boolean isTable(Location directory)
+    {
+        return isDirectory(directory.appendPath(LOG));
+    }
+
+    private boolean isDirectory(Location location)
+    {
+        return fileSystem.directoryExists(location).orElseThrow();
+    }
+}
