@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.write;
 
 import io.trino.plugin.deltaforge.clustering.CellTree;
+import io.trino.plugin.deltaforge.clustering.Grouping;
 import io.trino.plugin.deltaforge.clustering.Keys;
 import io.trino.plugin.deltaforge.clustering.Region;
 import io.trino.plugin.deltaforge.parquet.Pages;
@@ -18,6 +19,7 @@ public record LayoutSize(int groups, int cellsPerGroup, boolean oneFilePerGroup)
     public static final int TRIAL_ROWS = 32_768;
     public static final long TRIAL_BYTES = 4 << 20;
 
+    private static final int TRIAL_CELLS = 64;
     private static final int MAX_CELLS = 2048;
     // Cells vary in size, and one that overflows a row group has to be cut again
     private static final double ROW_GROUP_FILL = 0.75;
@@ -33,12 +35,19 @@ public record LayoutSize(int groups, int cellsPerGroup, boolean oneFilePerGroup)
         double scale = (double) rows / Math.max(1, trial.getPositionCount());
         WriteOptions options = format.target().options();
         double rowGroups = options.rowGroupsFor(rows, scale * trial.getSizeInBytes()) / ROW_GROUP_FILL;
-        double files = Math.ceil(Math.max(scale * format.encode(trial).sizeInBytes() / options.targetFileSize(), rowGroups * format.leafCount() / MAX_CHUNKS_PER_FILE));
+        double files = Math.ceil(Math.max(scale * encodedSize(format, trial) / options.targetFileSize(), rowGroups * format.leafCount() / MAX_CHUNKS_PER_FILE));
         if (files > MAX_CELLS) {
             // Each group gets enough files that rounding their number costs little
             return new LayoutSize((int) Math.min(MAX_CELLS, files / 8), 1, false);
         }
         return new LayoutSize((int) files, (int) Math.min(Math.ceil(rowGroups / files), MAX_CELLS / files), true);
+    }
+
+    // Rows may compress far better in the order in which they came than they will in a layout
+    private static long encodedSize(RowFormat format, Page trial)
+    {
+        Grouping cells = CellTree.order(format.keys(trial), Region.wholeTable(), Math.ceilDiv(trial.getPositionCount(), TRIAL_CELLS));
+        return format.encode(trial.getPositions(cells.positions(), 0, trial.getPositionCount())).sizeInBytes();
     }
 
     static LayoutSize oneFile(double fullRowGroups)
