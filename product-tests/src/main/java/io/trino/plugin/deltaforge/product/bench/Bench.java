@@ -19,6 +19,8 @@ public final class Bench
     private enum Name
     {
         OPTIMIZE,
+        SHAPES,
+        INSERTS,
         FILTERS,
         SCANS,
         TPCH,
@@ -26,7 +28,8 @@ public final class Bench
         APPENDS,
         PLANNING,
         IDLE,
-        MEMORY,
+        GROWTH,
+        WORKERS,
         MILLION,
     }
 
@@ -49,7 +52,7 @@ public final class Bench
             throws IOException
     {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-        IO.println("%s %s, %s cores, %.0f GB of memory, local disk, Java %s. Heap %s, ZSTD, scale %s. Times are medians of %s warm runs.".formatted(
+        IO.println("%s %s, %s cores, %.0f GB of memory, local disk, Java %s. Heap %s, ZSTD, scale %s. Times are medians of %s warm runs, or of fewer once they add up to %s s.".formatted(
                 system.getName(),
                 system.getArch(),
                 system.getAvailableProcessors(),
@@ -57,7 +60,8 @@ public final class Bench
                 Runtime.version(),
                 options.heap,
                 options.scale,
-                options.repetitions));
+                options.repetitions,
+                Workbench.ENOUGH_SECONDS));
 
         int failures = 0;
         try (Workbench bench = new Workbench(options)) {
@@ -72,6 +76,7 @@ public final class Bench
                     failures++;
                 }
             }
+            System.err.println("The chart is in " + bench.drawChart());
         }
         return failures;
     }
@@ -80,6 +85,8 @@ public final class Bench
     {
         return switch (name) {
             case OPTIMIZE -> new FullOptimize();
+            case SHAPES -> new Shapes();
+            case INSERTS -> new Inserts();
             case FILTERS -> new PointFilters();
             case SCANS -> new ClusteredQueries();
             case TPCH -> new TpchQueries();
@@ -87,7 +94,8 @@ public final class Bench
             case APPENDS -> new ManyAppends();
             case PLANNING -> new LargeLog();
             case IDLE -> new NothingToDo();
-            case MEMORY -> new TableLargerThanHeap();
+            case GROWTH -> new Growth();
+            case WORKERS -> new WorkerShares();
             case MILLION -> new MillionFiles();
         };
     }

@@ -17,7 +17,7 @@ final class ClusteredQueries
     public void run(Workbench bench)
             throws IOException
     {
-        Report report = new Report("Top rows and full scans", "Lineitem clustered by shipdate and partkey. The peer reads Spark's default layout.", "Trino's own connector");
+        Report report = bench.report("Top rows and full scans", "Lineitem clustered by shipdate and partkey. The peer reads Spark's default layout.", "Trino's own connector");
         Input input = Inputs.lineitem(bench).withKeys(2);
         String columns = Workbench.columns(bench.ours(), input.table());
 

@@ -5,9 +5,9 @@ import io.trino.plugin.deltaforge.product.bench.Layouts.SparkSettings;
 import io.trino.plugin.deltaforge.product.bench.Layouts.Statement;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 import static io.trino.plugin.deltaforge.product.bench.Report.Target.atLeast;
 import static io.trino.plugin.deltaforge.product.bench.Report.Unit.SECONDS;
@@ -19,35 +19,42 @@ final class FullOptimize
     public void run(Workbench bench)
             throws IOException
     {
-        Report report = new Report("Clustering a whole table", "TPC-H lineitem (12 million rows at scale 1) into 32 MB files, and flights into 1 MB files.", "Spark OPTIMIZE");
-        List<Input> inputs = new ArrayList<>(List.of(Inputs.lineitem(bench)));
-        Inputs.flights(bench).ifPresent(inputs::add);
-        Layouts layouts = bench.layouts();
-
-        for (int keys : bench.options().keyCountsOr(2, 4)) {
-            Input warmUp = Inputs.warmUp(bench).withKeys(keys);
-            bench.peer(() -> layouts.timeSpark(warmUp));
-            for (Statement statement : Statement.values()) {
-                layouts.timeOurs(warmUp, statement);
-            }
-            for (Input input : inputs) {
-                measure(bench, report, input.withKeys(keys));
+        Report report = bench.report("Clustering a whole table", "TPC-H lineitem (12 million rows at scale 1) into 32 MB files, and flights (3 million rows) into 1 MB files.", "Spark OPTIMIZE");
+        Optional<Input> flights = Inputs.flights(bench);
+        for (int keys : bench.options().keyCountsOr(1, 2, 4, 8)) {
+            warmUp(bench, keys);
+            measure(bench, report, "lineitem", Inputs.lineitem(bench).withKeys(keys));
+            if (flights.isPresent() && keys <= flights.orElseThrow().keys().size()) {
+                measure(bench, report, "flights", flights.orElseThrow().withKeys(keys));
             }
         }
     }
 
-    private static void measure(Workbench bench, Report report, Input input)
+    static void warmUp(Workbench bench, int keys)
+            throws IOException
+    {
+        Input input = Inputs.warmUp(bench).withKeys(keys);
+        bench.peer(() -> bench.layouts().timeSpark(input));
+        for (Statement statement : Statement.values()) {
+            bench.layouts().timeOurs(input, statement);
+        }
+    }
+
+    static void measure(Workbench bench, Report report, Input input, List<Statement> statements, Function<Statement, String> label)
             throws IOException
     {
         Layouts layouts = bench.layouts();
         Optional<Double> spark = bench.peer(() -> bench.median(() -> layouts.timeSpark(input)));
-        if (spark.isPresent()) {
-            bench.assertSameRows(layouts.sparks(input, SparkSettings.DEFAULT), input.table());
-        }
-        for (Statement statement : Statement.values()) {
+        for (Statement statement : statements) {
             double seconds = bench.median(() -> layouts.timeOurs(input, statement));
-            bench.assertSameRows(layouts.ours(input), input.table());
-            report.compare("%s, %s keys, %s".formatted(input.table().name(), input.keys().size(), statement), SECONDS, seconds, spark, atLeast(2.5));
+            bench.assertSameRows(layouts.ours(input), spark.isPresent() ? layouts.sparks(input, SparkSettings.DEFAULT) : input.table());
+            report.compare(label.apply(statement), SECONDS, seconds, spark, atLeast(4));
         }
+    }
+
+    private static void measure(Workbench bench, Report report, String name, Input input)
+            throws IOException
+    {
+        measure(bench, report, input, List.of(Statement.values()), statement -> "%s, %s, %s".formatted(name, input.keyCount(), statement));
     }
 }

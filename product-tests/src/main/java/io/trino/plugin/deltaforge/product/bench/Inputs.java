@@ -21,6 +21,11 @@ final class Inputs
      */
     record Input(Table table, List<String> keys, long fileSize)
     {
+        String keyCount()
+        {
+            return keys.size() == 1 ? "1 key" : keys.size() + " keys";
+        }
+
         Input withKeys(int count)
         {
             return new Input(table, keys.subList(0, Math.min(count, keys.size())), fileSize);

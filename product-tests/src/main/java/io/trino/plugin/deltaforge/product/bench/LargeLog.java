@@ -24,7 +24,7 @@ final class LargeLog
             throws IOException
     {
         int files = bench.scaled(250_000);
-        Report report = new Report(
+        Report report = bench.report(
                 "A checkpoint of %,d files".formatted(files),
                 "The query selects one file. A first query is the first on a new copy of the table, in a warm JVM. count(*) is timed once.",
                 "Trino's own connector");

@@ -24,7 +24,7 @@ final class ManyAppends
     public void run(Workbench bench)
             throws IOException
     {
-        Report report = new Report(
+        Report report = bench.report(
                 "%s appends, with optimize after each".formatted(APPENDS),
                 ("Each append is one target file of 30,000 rows at scale 1; the keys are day and customer. Reads are checked after every %sth append. "
                         + "Spark stops after %s appends: it rewrites everything each time, so its figure is about half their number.").formatted(CHECK_INTERVAL, SPARK_APPENDS),
@@ -75,7 +75,7 @@ final class ManyAppends
     {
         Table ideal = bench.copy(table);
         session.query(Statement.EXECUTE.sql(ideal) + "(mode => 'full')");
-        Probes probes = Probes.sample(session, table, List.of("day", "customer"), 5);
+        Probes probes = Probes.sample(session, table, List.of("day", "customer"));
         Probes.Cost actual = probes.run(session, table);
         Probes.Cost best = probes.run(session, ideal);
         actual.timed().rows().assertSameAs(best.timed().rows(), "Before and after a full optimize");

@@ -16,9 +16,9 @@ final class MillionFiles
             throws IOException
     {
         int files = bench.scaled(1_000_000);
-        Report report = new Report("%,d files under a 2 GB heap".formatted(files), "Statistics on 10 columns, in a server that has just started. The target is that it works.", "");
+        Report report = bench.report("%,d files under a 2 GB heap".formatted(files), "Statistics on 10 columns, in a server that has just started. The target is that it works.", "");
         Table table = GridTable.of(bench, files);
-        try (LocalTrino server = bench.startServer("small-heap", "2g");
+        try (LocalTrino server = bench.startServer("small-heap", "2g", 0);
                 TrinoSession session = server.connect()) {
             Timed first = Timed.once(session, GridTable.QUERY.formatted(table));
             verify(first.rows().values().size() == 1, "Expected one row, got %s", first.rows());

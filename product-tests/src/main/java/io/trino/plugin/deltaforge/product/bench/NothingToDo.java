@@ -19,7 +19,7 @@ final class NothingToDo
             throws IOException
     {
         int files = bench.scaled(250_000);
-        Report report = new Report("Optimize with nothing to do", "%,d well clustered files. The trivial query reads one row from a table of one file.".formatted(files), "");
+        Report report = bench.report("Optimize with nothing to do", "%,d well clustered files. The trivial query reads one row from a table of one file.".formatted(files), "");
         Table table = bench.copy(GridTable.of(bench, files));
         Engine session = Layouts.withFileSize(bench.ours(), GridTable.FILE_SIZE);
         Table small = bench.scratch();

@@ -18,7 +18,7 @@ final class Options
     @Option(names = "--alone", description = "Measure only our side")
     boolean alone;
 
-    @Option(names = "--keys", split = ",", paramLabel = "N", description = "Numbers of keys for optimize and filters, from 1 to 8 (default: 2,4 and 2)")
+    @Option(names = "--keys", split = ",", paramLabel = "N", description = "Numbers of keys for optimize, from 1 to 8 (default: 1,2,4,8)")
     List<Integer> keyCounts = new ArrayList<>();
 
     @Option(names = "--heap", paramLabel = "SIZE", description = "Heap of each engine (default: ${DEFAULT-VALUE})")

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.product.bench;
 import io.trino.plugin.deltaforge.product.local.Rows;
 import io.trino.plugin.deltaforge.product.local.TrinoSession;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +20,7 @@ record Probes(List<String> filters)
     /**
      * Takes the values from rows of the table, chosen by a hash so that every run has the same ones.
      */
-    static Probes sample(TrinoSession session, Table table, List<String> keys, int perKey)
+    static Probes sample(TrinoSession session, Table table, List<String> keys)
     {
         List<String> filters = new ArrayList<>();
         for (String key : keys) {
@@ -27,11 +28,22 @@ record Probes(List<String> filters)
                     """
                     SELECT typeof(value) type, CAST(value AS varchar) text
                     FROM (SELECT DISTINCT "%s" value FROM %s)
-                    ORDER BY xxhash64(to_utf8(CAST(value AS varchar))) LIMIT %s
-                    """.formatted(key, table, perKey));
+                    ORDER BY xxhash64(to_utf8(CAST(value AS varchar))) LIMIT 5
+                    """.formatted(key, table));
             values.values().forEach(row -> filters.add("\"%s\" = CAST('%s' AS %s)".formatted(key, row.get(1), row.get(0))));
         }
         return new Probes(filters);
+    }
+
+    /**
+     * Runs once to warm up and to count, and then times.
+     */
+    Cost measure(Workbench bench, TrinoSession session, Table table)
+            throws IOException
+    {
+        Cost first = run(session, table);
+        double seconds = bench.median(() -> run(session, table).timed().seconds() * filters.size()) / filters.size();
+        return new Cost(new Timed(first.timed().rows(), seconds), first.rowsDecoded());
     }
 
     Cost run(TrinoSession session, Table table)

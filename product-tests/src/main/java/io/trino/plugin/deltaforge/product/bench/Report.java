@@ -1,7 +1,7 @@
 package io.trino.plugin.deltaforge.product.bench;
 
+import java.text.DecimalFormat;
 import java.util.Optional;
-import java.util.function.DoublePredicate;
 
 /**
  * A Markdown table, printed row by row. For every figure less is better, and the ratio is the peer's over ours.
@@ -26,28 +26,43 @@ final class Report
         }
     }
 
-    record Target(String text, DoublePredicate isMet)
+    record Target(double limit, boolean isMinimum)
     {
-        static final Target NONE = new Target("", _ -> true);
+        static final Target NONE = atLeast(0);
 
         static Target atLeast(double ratio)
         {
-            return new Target("≥ %sx".formatted(ratio), value -> value >= ratio);
+            return new Target(ratio, true);
         }
 
         static Target atMost(double factor)
         {
-            return new Target("≤ %sx".formatted(factor), value -> value <= factor);
+            return new Target(factor, false);
+        }
+
+        boolean isMet(double value)
+        {
+            return isMinimum ? value >= limit : value <= limit;
+        }
+
+        String text()
+        {
+            return equals(NONE) ? "" : "%s %sx".formatted(isMinimum ? "≥" : "≤", new DecimalFormat("0.##").format(limit));
         }
 
         String judge(double value)
         {
-            return text.isEmpty() ? "" : text + (isMet.test(value) ? ", met" : ", **missed**");
+            return equals(NONE) ? "" : text() + (isMet(value) ? ", met" : ", **missed**");
         }
     }
 
-    Report(String title, String method, String peer)
+    private final String title;
+    private final Chart chart;
+
+    Report(String title, String method, String peer, Chart chart)
     {
+        this.title = title;
+        this.chart = chart;
         IO.println("%n### %s%n%n%s%n".formatted(title, method));
         print("Work", "deltaforge", peer, "Ratio", "Target");
         print("---", "---:", "---:", "---:", "---");
@@ -59,6 +74,7 @@ final class Report
     void compare(String work, Unit unit, double ours, Optional<Double> peer, Target target)
     {
         row(work, unit, ours, peer, peer.map(value -> target.judge(value / ours)).orElse(target.text()));
+        peer.filter(_ -> !target.equals(Target.NONE)).ifPresent(value -> chart.add(title, work, value / ours, target));
     }
 
     /**

@@ -23,7 +23,7 @@ final class SmallAppend
     public void run(Workbench bench)
             throws IOException
     {
-        Report report = new Report(
+        Report report = bench.report(
                 "Optimize after a 1% append",
                 "Each side starts from lineitem as it clustered it by two keys. Spark appends for both, so the new files are unclustered. Spark is timed once.",
                 "Spark OPTIMIZE");

@@ -23,7 +23,7 @@ final class TpchQueries
     public void run(Workbench bench)
             throws IOException
     {
-        Report report = new Report("TPC-H", "Both read the same unclustered tables (scale factor 1 at scale 1), which the peer wrote.", "Trino's own connector");
+        Report report = bench.report("TPC-H", "Both read the same unclustered tables (scale factor 1 at scale 1), which the peer wrote.", "Trino's own connector");
         double scale = bench.options().scale;
         List<Table> tables = new ArrayList<>();
         for (TpchTable<?> table : TpchTable.getTables()) {

@@ -31,6 +31,8 @@ final class Workbench
     private static final Path DIRECTORY = Project.TARGET.resolve("bench");
     private static final Path WAREHOUSE = DIRECTORY.resolve("warehouse");
     private static final Path SCRATCH = WAREHOUSE.resolve("scratch");
+    // Long jobs vary little, and repeating them would make a run take hours
+    static final int ENOUGH_SECONDS = 15;
 
     interface Job<T>
     {
@@ -42,6 +44,7 @@ final class Workbench
     private final Closer closer = Closer.create();
     private final Set<Table> registered = new HashSet<>();
     private final Layouts layouts = new Layouts(this);
+    private final Chart chart = new Chart();
     private LocalTrino server;
     private LocalTrino stockServer;
     private LocalSpark spark;
@@ -65,6 +68,17 @@ final class Workbench
         return layouts;
     }
 
+    Report report(String title, String method, String peer)
+    {
+        return new Report(title, method, peer, chart);
+    }
+
+    Path drawChart()
+            throws IOException
+    {
+        return Files.writeString(DIRECTORY.resolve("ratios.svg"), chart.toSvg());
+    }
+
     int scaled(int count)
     {
         return (int) Math.ceil(count * options.scale);
@@ -77,13 +91,13 @@ final class Workbench
             throws IOException
     {
         if (server == null) {
-            server = startServer("deltaforge", options.heap);
+            server = startServer("deltaforge", options.heap, options.workers);
             closer.register(server::close);
         }
         return connect(server);
     }
 
-    LocalTrino startServer(String name, String heap)
+    LocalTrino startServer(String name, String heap, int workers)
             throws IOException
     {
         return LocalTrino.builder(DIRECTORY.resolve(name), WAREHOUSE)
@@ -91,7 +105,7 @@ final class Workbench
                 .jvmOptions(options.jvmOptions)
                 .serverProperties(options.serverProperties)
                 .catalogProperties(options.catalogProperties)
-                .workers(options.workers)
+                .workers(workers)
                 .start();
     }
 
@@ -188,8 +202,10 @@ final class Workbench
             throws IOException
     {
         List<Double> values = new ArrayList<>();
-        for (int run = 0; run < options.repetitions; run++) {
+        double total = 0;
+        while (values.size() < options.repetitions && total < ENOUGH_SECONDS) {
             values.add(measurement.run());
+            total += values.getLast();
         }
         return Quantiles.median().compute(values);
     }
