@@ -27,6 +27,7 @@ public final class Demo
                    CAST(extendedprice AS decimal(12, 2)) AS revenue
             FROM tpch.sf1.lineitem\
             """;
+    private static final String OPTIMIZE = "ALTER TABLE sales_transactions EXECUTE optimize";
     private static final String QUERY = "SELECT count(*), sum(revenue) FROM sales_transactions WHERE ";
     private static final List<String> FILTERS = List.of(
             "rep_id = 4242",
@@ -54,7 +55,8 @@ public final class Demo
 
             IO.println();
             show(session, "ALTER TABLE sales_transactions SET PROPERTIES clustered_by = ARRAY['rep_id', 'sale_date']");
-            for (List<String> metric : show(session, "ALTER TABLE sales_transactions EXECUTE optimize").values()) {
+            IO.println(OPTIMIZE + ";");
+            for (List<String> metric : session.metrics(OPTIMIZE).values()) {
                 IO.println("  %-32s %,12d".formatted(metric.get(0), Long.parseLong(metric.get(1))));
             }
 
@@ -66,10 +68,10 @@ public final class Demo
         IO.println("  ./deltaforge server %s%n  ./deltaforge sql --schema demo".formatted(Project.ROOT.relativize(warehouse)));
     }
 
-    private static Rows show(TrinoSession session, String sql)
+    private static void show(TrinoSession session, String sql)
     {
         IO.println(sql + ";");
-        return session.query(sql);
+        session.query(sql);
     }
 
     private static Cost measure(TrinoSession session, String filter)

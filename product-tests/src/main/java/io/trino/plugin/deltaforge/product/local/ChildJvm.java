@@ -21,7 +21,8 @@ final class ChildJvm
                 .add("-XX:+UseG1GC", "-XX:ReservedCodeCacheSize=512m", "-XX:+ExitOnOutOfMemoryError")
                 .add("-Daws.disableEc2Metadata=true")
                 .addAll(options)
-                .add("-cp", Project.classes() + File.pathSeparator + classPath)
+                // Jars first: a class data archive covers only a leading run of them
+                .add("-cp", classPath + File.pathSeparator + Project.classes())
                 .add(ChildJvm.class.getName(), mainClass)
                 .build());
         // Its output goes to a file

@@ -24,11 +24,12 @@ public final class LocalSpark
 {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private final Process process;
+    private final ProcessBuilder command;
     private final Path log;
+    private volatile Process process;
 
     /**
-     * Returns at once; the first statement waits for Spark to start.
+     * Returns at once; the first statement starts Spark.
      *
      * @param directory holds the log and scratch files, and is emptied first
      * @param jvmOptions may set Spark's settings, as {@code -Dspark.name=value}
@@ -70,9 +71,8 @@ public final class LocalSpark
                 .addAll(jvmOptions)
                 .build();
         log = directory.resolve("spark.log");
-        ProcessBuilder command = ChildJvm.command(directory, options, Project.classPath("spark"), SparkMain.class.getName());
+        command = ChildJvm.command(directory, options, Project.classPath("spark"), SparkMain.class.getName()).redirectError(log.toFile());
         command.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
-        process = command.redirectError(log.toFile()).start();
     }
 
     /**
@@ -100,12 +100,17 @@ public final class LocalSpark
     @Override
     public void close()
     {
-        ChildJvm.stop(process);
+        if (process != null) {
+            ChildJvm.stop(process);
+        }
     }
 
     private synchronized Rows send(Request request)
     {
         try {
+            if (process == null) {
+                process = command.start();
+            }
             BufferedWriter output = process.outputWriter(UTF_8);
             output.write(JSON.writeValueAsString(request));
             output.newLine();

@@ -2,9 +2,14 @@ package io.trino.plugin.deltaforge.product.local;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.trino.client.ClientSession;
+import io.trino.client.Column;
+import io.trino.client.QueryStatusInfo;
+import io.trino.client.StatementClient;
 import io.trino.jdbc.Row;
 import io.trino.jdbc.RowField;
 import io.trino.jdbc.TrinoStatement;
+import okhttp3.OkHttpClient;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +18,7 @@ import java.net.URI;
 import java.net.URLConnection;
 import java.sql.Array;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -20,12 +26,18 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
+import static io.trino.client.StatementClientFactory.newStatementClient;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.stream.Collectors.toMap;
 
 /**
  * A JDBC connection to the catalog {@code lake}, for one thread.
@@ -35,6 +47,13 @@ public final class TrinoSession
 {
     private static final String USER = "deltaforge";
     private static final ObjectMapper JSON = new ObjectMapper();
+    private static final OkHttpClient HTTP = new OkHttpClient();
+
+    public interface MetadataCall
+    {
+        ResultSet apply(DatabaseMetaData metadata)
+                throws SQLException;
+    }
 
     private final URI server;
     private final Connection connection;
@@ -65,6 +84,48 @@ public final class TrinoSession
         }
         catch (SQLException e) {
             throw new QueryException(e.getMessage(), sql, e);
+        }
+    }
+
+    /**
+     * Runs an {@code ALTER TABLE EXECUTE} as the CLI does, because the JDBC driver discards the rows that it returns.
+     */
+    public Rows metrics(String sql)
+    {
+        ClientSession session = ClientSession.builder()
+                .server(server)
+                .user(Optional.of(USER))
+                .source(USER)
+                .catalog("lake")
+                .schema(query("SELECT current_schema").onlyValue())
+                .timeZone(ZoneId.of("UTC"))
+                .locale(Locale.ENGLISH)
+                .clientRequestTimeout(new io.airlift.units.Duration(2, MINUTES))
+                .properties(query("SHOW SESSION").values().stream()
+                        .filter(property -> !property.get(1).equals(property.get(2)))
+                        .collect(toMap(List::getFirst, property -> property.get(1))))
+                .build();
+        List<List<String>> rows = new ArrayList<>();
+        try (StatementClient client = newStatementClient(HTTP, session, sql)) {
+            for (; client.isRunning(); client.advance()) {
+                client.currentRows().forEach(row -> rows.add(row.stream().map(String::valueOf).toList()));
+            }
+            QueryStatusInfo result = client.finalStatusInfo();
+            lastQueryId = result.getId();
+            if (result.getError() != null) {
+                throw new QueryException(result.getError().getMessage(), sql, null);
+            }
+            return new Rows(result.getColumns().stream().map(Column::getName).toList(), rows);
+        }
+    }
+
+    public Rows metadata(MetadataCall call)
+    {
+        try (ResultSet result = call.apply(connection.getMetaData())) {
+            return read(result);
+        }
+        catch (SQLException e) {
+            throw new QueryException(e.getMessage(), "JDBC metadata", e);
         }
     }
 

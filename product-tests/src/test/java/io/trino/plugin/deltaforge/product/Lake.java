@@ -1,0 +1,75 @@
+package io.trino.plugin.deltaforge.product;
+
+import io.trino.plugin.deltaforge.product.local.Directories;
+import io.trino.plugin.deltaforge.product.local.LocalSpark;
+import io.trino.plugin.deltaforge.product.local.LocalTrino;
+import io.trino.plugin.deltaforge.product.local.Project;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The one server, one Spark and one warehouse that all tests share. Each starts when first used. Their logs stay in {@code target/lake}.
+ */
+final class Lake
+{
+    static final String SCHEMA = "product";
+    static final Path DIRECTORY = Project.TARGET.resolve("lake");
+    static final Path WAREHOUSE = DIRECTORY.resolve("warehouse");
+    static final LocalSpark SPARK;
+
+    private static LocalTrino trino;
+
+    static {
+        try {
+            Directories.recreate(DIRECTORY);
+            Files.createDirectories(WAREHOUSE.resolve(SCHEMA));
+            // On tables this small, Spark's time goes into scheduling and compiling
+            SPARK = new LocalSpark(DIRECTORY.resolve("spark"), List.of(
+                    "-Xmx3g",
+                    "-XX:TieredStopAtLevel=1",
+                    "-Dspark.sql.shuffle.partitions=1",
+                    "-Dspark.sql.adaptive.enabled=false",
+                    "-Dspark.sql.codegen.wholeStage=false",
+                    "-Dspark.sql.codegen.cache.maxEntries=5000",
+                    "-Dspark.sql.artifact.isolation.enabled=false",
+                    "-Dspark.sql.ui.explainMode=simple",
+                    "-Dspark.sql.maxPlanStringLength=100",
+                    "-Dspark.databricks.delta.snapshotPartitions=1",
+                    "-Dspark.databricks.delta.clusteredTable.numClusteringColumnsLimit=9"));
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Runtime.getRuntime().addShutdownHook(new Thread(SPARK::close));
+    }
+
+    private Lake() {}
+
+    static synchronized LocalTrino trino()
+    {
+        if (trino == null) {
+            try {
+                trino = server("trino").start();
+            }
+            catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return trino;
+    }
+
+    /**
+     * One more server on the same warehouse, for a test that needs other settings.
+     */
+    static LocalTrino.Builder server(String name)
+    {
+        // A zone with daylight saving shows code that leans on the JVM's zone
+        return LocalTrino.builder(DIRECTORY.resolve(name), WAREHOUSE)
+                .heap("2g")
+                .jvmOptions(List.of("-XX:TieredStopAtLevel=1", "-Duser.timezone=America/Bahia_Banderas"));
+    }
+}
