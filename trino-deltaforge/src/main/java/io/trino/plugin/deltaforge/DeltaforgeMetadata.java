@@ -6,6 +6,7 @@ import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.ddl.CreateTable;
 import io.trino.plugin.deltaforge.ddl.Insert;
+import io.trino.plugin.deltaforge.ddl.SetDefault;
 import io.trino.plugin.deltaforge.ddl.SetProperties;
 import io.trino.plugin.deltaforge.ddl.TableDescriber;
 import io.trino.plugin.deltaforge.ddl.TableListing;
@@ -151,7 +152,7 @@ final class DeltaforgeMetadata
     @Override
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        return column instanceof RewriteColumn rewrite ? rewrite.metadata(snapshot(table).definition()) : describer.column((ScanColumn) column);
+        return column instanceof RewriteColumn rewrite ? rewrite.metadata(snapshot(table).definition()) : describer.column(session, (ScanColumn) column);
     }
 
     @Override
@@ -213,6 +214,18 @@ final class DeltaforgeMetadata
     public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
     {
         SetProperties.run(snapshot(table), properties);
+    }
+
+    @Override
+    public void setDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String literal)
+    {
+        SetDefault.run(session, snapshot(table), (ScanColumn) column, Optional.of(literal));
+    }
+
+    @Override
+    public void dropDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
+    {
+        SetDefault.run(session, snapshot(table), (ScanColumn) column, Optional.empty());
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltaforge.catalog.Catalog;
+import io.trino.plugin.deltaforge.expression.ColumnDefaults;
 import io.trino.plugin.deltaforge.log.CommitResult;
 import io.trino.plugin.deltaforge.log.Operation;
 import io.trino.plugin.deltaforge.log.TableLogs;
@@ -117,7 +118,10 @@ public final class CreateTable
         }
         Map<String, Object> properties = metadata.getProperties();
         DeltaStruct schema = new DeltaStruct(metadata.getColumns().stream()
-                .map(column -> DeltaTypes.field(column.getName(), column.getType()).withNullable(column.isNullable()).withComment(column.getComment()))
+                .map(column -> ColumnDefaults.set(
+                        DeltaTypes.field(column.getName(), column.getType()).withNullable(column.isNullable()).withComment(column.getComment()),
+                        column.getDefaultValue(),
+                        session.getTimeZoneKey().getZoneId()))
                 .toList());
         TableDefinition definition = TableDefinition.create(schema, SqlProperties.names(properties.get(PARTITIONED_BY)), SqlProperties.configuration(properties), metadata.getComment())
                 .withClusteringKeys(SqlProperties.names(properties.get(CLUSTERED_BY)));

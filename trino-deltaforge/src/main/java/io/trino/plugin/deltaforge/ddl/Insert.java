@@ -56,7 +56,7 @@ public final class Insert
         if (sources.stream().anyMatch(source -> source instanceof ScanHandle scan && scan.location().equals(snapshot.location().toString()))) {
             transaction.readWholeTable();
         }
-        transaction.add(files);
+        transaction.add(files).useIdentityValues(Fragments.identityValuesUsed(fragments));
         writes.commit(session, snapshot.location(), transaction, new Operation("WRITE", ImmutableMap.of("mode", "Append"), metrics(files)), files);
     }
 

@@ -42,7 +42,8 @@ record CommitContent(
         List<AddFile> removed,
         List<ChangeFile> changeFiles,
         boolean blindAppend,
-        boolean rowIdsPreserved)
+        boolean rowIdsPreserved,
+        boolean movesIdentityMarks)
 {
     private static final String ROW_TRACKING_DOMAIN = "delta.rowTracking";
     private static final String HIGH_WATER_MARK = "rowIdHighWaterMark";
@@ -118,7 +119,11 @@ record CommitContent(
         operation.metrics().forEach((name, value) -> metrics.put(name, value.toString()));
         if (table.uses(ROW_TRACKING)) {
             boolean copiesRows = !removed.isEmpty() && added.stream().anyMatch(file -> file.baseRowId().isEmpty());
-            info.putObject("tags").put("delta.rowTracking.preserved", Boolean.toString(rowIdsPreserved || !copiesRows));
+            info.withObjectProperty("tags").put("delta.rowTracking.preserved", Boolean.toString(rowIdsPreserved || !copiesRows));
+        }
+        if (movesIdentityMarks) {
+            // Lets Spark's transactions that need no identity values commit after this one
+            info.withObjectProperty("tags").put("delta.identity.schemaUpdate", "true");
         }
         return info.put("engineInfo", "Trino-deltaforge").put("txnId", transactionId);
     }

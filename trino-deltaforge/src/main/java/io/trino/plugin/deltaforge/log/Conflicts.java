@@ -64,9 +64,10 @@ record Conflicts(LogStorage storage, ReadSet reads, boolean defines, WriteKind k
             return;
         }
         if (defines) {
-            throw conflict("another statement changed the table's definition");
+            boolean numberedRows = !before.schema().equals(after.schema()) && before.rules().withoutIdentityMarks().equals(after.rules().withoutIdentityMarks());
+            throw conflict(numberedRows ? "another statement took values of an identity column" : "another statement changed the table's definition");
         }
-        if (!before.schema().equals(after.schema()) || !before.partitionColumns().equals(after.partitionColumns())) {
+        if (!before.rules().withoutIdentityMarks().equals(after.rules().withoutIdentityMarks()) || !before.partitionColumns().equals(after.partitionColumns())) {
             throw conflict("another statement changed the table's columns");
         }
         if (!bindingProperties(before).equals(bindingProperties(after))) {

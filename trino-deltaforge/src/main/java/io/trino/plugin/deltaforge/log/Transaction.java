@@ -49,6 +49,7 @@ public final class Transaction
 
     private TableDefinition definition;
     private boolean rowIdsPreserved;
+    private boolean movesIdentityMarks;
     private boolean finished;
 
     Transaction(LogStorage storage, Optional<Snapshot> base, TableDefinition definition, WriteKind kind)
@@ -91,6 +92,17 @@ public final class Transaction
         checkArgument(changed.metadata().id().equals(definition.metadata().id()), "The definition is of another table");
         definition = changed;
         return this;
+    }
+
+    /**
+     * Moves the marks of the identity columns. The commit then fails if another one hands out the same values.
+     *
+     * @param count the largest that any sink of the statement reported
+     */
+    public Transaction useIdentityValues(long count)
+    {
+        movesIdentityMarks = count > 0;
+        return setDefinition(definition.withIdentityValuesUsed(count));
     }
 
     /**
@@ -146,7 +158,8 @@ public final class Transaction
                 removed,
                 changeFiles,
                 reads.isEmpty() && changeFiles.isEmpty() && kind != WriteKind.REWRITE,
-                rowIdsPreserved);
+                rowIdsPreserved,
+                movesIdentityMarks);
 
         Optional<Snapshot> latest = base;
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {

@@ -24,7 +24,6 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.function.UnaryOperator;
 
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
@@ -57,7 +56,7 @@ final class LocalRewrite
     Collection<Slice> run(ConnectorSession session, OptimizePlan plan)
     {
         WriteTarget target = plan.optimize().target();
-        ConnectorPageSink sink = new RowWriterSink(writes.rewriteWriter(session, target, randomUUID().toString()), UnaryOperator.identity());
+        ConnectorPageSink sink = new RowWriterSink(writes.rewriteWriter(session, target, randomUUID().toString()));
         try {
             try (ExecutorService readers = newFixedThreadPool(pool.threads(), daemonThreadsNamed("deltaforge-optimize-%s"))) {
                 try {

@@ -58,7 +58,12 @@ public record DeltaField(String name, DeltaType type, boolean nullable, String p
 
     public DeltaField withComment(Optional<String> comment)
     {
-        return withMetadata(COMMENT, comment.map(SchemaJson::quote));
+        return withMetadataText(COMMENT, comment);
+    }
+
+    public DeltaField withMetadataText(String key, Optional<String> text)
+    {
+        return withMetadata(key, text.map(SchemaJson::quote));
     }
 
     /**

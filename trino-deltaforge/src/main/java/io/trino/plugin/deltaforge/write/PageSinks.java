@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.write;
 
 import com.google.inject.Inject;
+import io.trino.plugin.deltaforge.expression.NewRows;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.VariantJson;
 import io.trino.spi.Page;
@@ -36,29 +37,31 @@ public final class PageSinks
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorOutputTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId sinkId)
     {
-        return insertSink(session, ((WriteHandle) handle).target());
+        return insertSink(session, ((WriteHandle) handle).target(), sinkId);
     }
 
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorInsertTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId sinkId)
     {
-        return insertSink(session, ((WriteHandle) handle).target());
+        return insertSink(session, ((WriteHandle) handle).target(), sinkId);
     }
 
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableExecuteHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId sinkId)
     {
         WriteTarget target = ((WriteHandle) handle).target();
-        return new RowWriterSink(writes.rewriteWriter(session, target, target.queryId()), UnaryOperator.identity());
+        return new RowWriterSink(writes.rewriteWriter(session, target, target.queryId()));
     }
 
-    private ConnectorPageSink insertSink(ConnectorSession session, WriteTarget target)
+    private ConnectorPageSink insertSink(ConnectorSession session, WriteTarget target, ConnectorPageSinkId sinkId)
     {
+        NewRows newRows = writes.newRows(session, target, sinkId);
         List<DeltaField> columns = target.definition().schema().fields();
-        return new RowWriterSink(writes.insertWriter(session, target), page -> {
+        UnaryOperator<Page> prepare = page -> {
             Block[] stored = new Block[columns.size()];
             Arrays.setAll(stored, channel -> VariantJson.toStored(columns.get(channel).type(), page.getBlock(channel)));
-            return new Page(page.getPositionCount(), stored);
-        });
+            return newRows.inserted(new Page(page.getPositionCount(), stored));
+        };
+        return new RowWriterSink(writes.insertWriter(session, target), prepare, newRows::identityValuesUsed);
     }
 }

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
+import java.util.function.LongSupplier;
 import java.util.function.UnaryOperator;
 
 import static com.google.common.util.concurrent.Uninterruptibles.awaitTerminationUninterruptibly;
@@ -26,18 +27,25 @@ public final class RowWriterSink
 {
     private final RowWriter writer;
     private final UnaryOperator<Page> prepare;
+    private final LongSupplier identityValuesUsed;
     private final ExecutorService thread = newSingleThreadExecutor(daemonThreadsNamed("deltaforge-sink-%s"));
     private CompletableFuture<?> last = completedFuture(null);
     private List<Page> batch = new ArrayList<>();
     private long batchSize;
 
+    public RowWriterSink(RowWriter writer)
+    {
+        this(writer, UnaryOperator.identity(), () -> 0);
+    }
+
     /**
      * @param prepare makes a page from the engine into one for the writer
      */
-    public RowWriterSink(RowWriter writer, UnaryOperator<Page> prepare)
+    public RowWriterSink(RowWriter writer, UnaryOperator<Page> prepare, LongSupplier identityValuesUsed)
     {
         this.writer = writer;
         this.prepare = prepare;
+        this.identityValuesUsed = identityValuesUsed;
     }
 
     @Override
@@ -81,7 +89,7 @@ public final class RowWriterSink
         return last.thenApplyAsync(_ -> {
             List<AddFile> files = writer.finish();
             thread.shutdown();
-            return Fragments.encode(files);
+            return Fragments.encode(files, identityValuesUsed.getAsLong());
         }, thread);
     }
 

@@ -5,6 +5,7 @@ import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.plugin.deltaforge.expression.NewRows;
 import io.trino.plugin.deltaforge.log.CommitResult;
 import io.trino.plugin.deltaforge.log.Operation;
 import io.trino.plugin.deltaforge.log.TableLogs;
@@ -13,6 +14,7 @@ import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.parquet.ParquetFiles;
 import io.trino.spi.PageIndexerFactory;
+import io.trino.spi.connector.ConnectorPageSinkId;
 import io.trino.spi.connector.ConnectorSession;
 
 import java.io.IOException;
@@ -32,6 +34,7 @@ public final class Writes
     private final TableLogs logs;
     private final WriterPool pool;
     private final PageIndexerFactory indexers;
+    private final IdentityIndexes identityIndexes = new IdentityIndexes();
 
     @Inject
     public Writes(TrinoFileSystemFactory fileSystems, ParquetFiles parquet, TableLogs logs, WriterPool pool, PageIndexerFactory indexers)
@@ -51,6 +54,14 @@ public final class Writes
     public RowFormat format(WriteTarget target)
     {
         return new RowFormat(target, parquet);
+    }
+
+    /**
+     * Every row that a sink inserts or updates must pass through this on its way to a writer.
+     */
+    public NewRows newRows(ConnectorSession session, WriteTarget target, ConnectorPageSinkId sinkId)
+    {
+        return new NewRows(target.definition().rules(), session.getStart(), channel -> identityIndexes.forSink(target.queryId(), sinkId, channel));
     }
 
     /**

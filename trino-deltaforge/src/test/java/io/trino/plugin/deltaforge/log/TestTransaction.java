@@ -178,6 +178,19 @@ final class TestTransaction
     }
 
     @Test
+    void testIdentityValuesAreHandedOutOnce()
+    {
+        DeltaField id = DeltaField.of("id", LONG).withMetadata("delta.identity.start", Optional.of("1")).withMetadata("delta.identity.step", Optional.of("1"));
+        TestingTable table = TestingTable.create(TableDefinition.create(new DeltaStruct(List.of(id)), List.of(), Map.of(), Optional.empty()));
+        Snapshot start = table.log.latest();
+        start.newTransaction(APPEND).add(List.of(file("a", 1))).useIdentityValues(10).commit(OPERATION).versionOrThrow();
+        assertRejected(start.newTransaction(APPEND).add(List.of(file("b", 1))).useIdentityValues(5), "took values of an identity column");
+
+        start.newTransaction(APPEND).add(List.of(file("explicit", 99))).useIdentityValues(0).commit(OPERATION).versionOrThrow();
+        assertThat(table.log.latest().definition().schema().fields().getFirst().metadata()).containsEntry("delta.identity.highWaterMark", "10");
+    }
+
+    @Test
     void testErrorAfterTheCommitWasWritten()
     {
         TestingTable table = TestingTable.create(Map.of());

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.log.table;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.ImmutableSet;
+import io.trino.plugin.deltaforge.expression.TableRules;
 import io.trino.plugin.deltaforge.log.action.Metadata;
 import io.trino.plugin.deltaforge.log.action.Protocol;
 import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
@@ -169,6 +170,22 @@ public final class TableDefinition
     public void checkWritable(WriteKind kind)
     {
         Protocols.checkWritable(this, kind);
+        if (kind == WriteKind.APPEND || kind == WriteKind.UPDATE) {
+            rules().checkEvaluable();
+        }
+    }
+
+    public TableRules rules()
+    {
+        return new TableRules(schema, metadata.configuration());
+    }
+
+    /**
+     * @param count as for {@link TableRules#withIdentityValuesUsed}
+     */
+    public TableDefinition withIdentityValuesUsed(long count)
+    {
+        return count == 0 ? this : new TableDefinition(protocol, metadata.withSchema(SchemaJson.format(rules().withIdentityValuesUsed(count)), metadata.partitionColumns()), clusteringDomain);
     }
 
     public TableDefinition withComment(Optional<String> comment)
@@ -198,6 +215,7 @@ public final class TableDefinition
      */
     public TableDefinition withSchema(DeltaStruct newSchema)
     {
+        rules().checkSurvives(newSchema);
         clusteringKeys.forEach(key -> find(newSchema, key, "a clustering key. Take it out of clustered_by first."));
         List<String> partitionNames = partitionColumns.stream()
                 .map(column -> find(newSchema, FieldPath.of(column), "a partition column. Create the table anew without it.").column().name())

@@ -2,6 +2,8 @@ package io.trino.plugin.deltaforge.log.table;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import io.trino.plugin.deltaforge.expression.ColumnDefaults;
+import io.trino.plugin.deltaforge.expression.TableRules;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 
 import java.util.Arrays;
@@ -27,13 +29,13 @@ import static io.trino.plugin.deltaforge.log.table.WriteKind.UPDATE;
 public enum TableFeature
 {
     APPEND_ONLY("appendOnly", WRITERS, 2, enabled(TableProperties.APPEND_ONLY), DELETE, UPDATE),
-    INVARIANTS("invariants", WRITERS, 2, fieldMetadata("delta.invariants"), APPEND, UPDATE),
-    CHECK_CONSTRAINTS("checkConstraints", WRITERS, 3, property("delta.constraints."), APPEND, UPDATE),
+    INVARIANTS("invariants", WRITERS, 2, fieldMetadata(TableRules.INVARIANT), UPDATE),
+    CHECK_CONSTRAINTS("checkConstraints", WRITERS, 3, property(TableRules.CONSTRAINT_PREFIX), UPDATE),
     CHANGE_DATA_FEED("changeDataFeed", WRITERS, 4, table -> table.properties().changeDataFeedEnabled()),
-    GENERATED_COLUMNS("generatedColumns", WRITERS, 4, fieldMetadata("delta.generationExpression"), APPEND, UPDATE),
+    GENERATED_COLUMNS("generatedColumns", WRITERS, 4, fieldMetadata(TableRules.GENERATION_EXPRESSION), UPDATE),
     COLUMN_MAPPING("columnMapping", READERS, 5, table -> table.properties().requestsColumnMapping()),
-    IDENTITY_COLUMNS("identityColumns", WRITERS, 6, fieldMetadata("delta.identity."), APPEND, UPDATE),
-    COLUMN_DEFAULTS("allowColumnDefaults", WRITERS, 7, fieldMetadata("CURRENT_DEFAULT"), APPEND, UPDATE),
+    IDENTITY_COLUMNS("identityColumns", WRITERS, 6, fieldMetadata("delta.identity."), UPDATE),
+    COLUMN_DEFAULTS("allowColumnDefaults", WRITERS, 7, fieldMetadata(ColumnDefaults.KEY), UPDATE),
     DELETION_VECTORS("deletionVectors", READERS, 7, enabled(TableProperties.DELETION_VECTORS)),
     DOMAIN_METADATA("domainMetadata", WRITERS, 7, table -> table.clusteringDomain().isPresent() || table.properties().isTrue(TableProperties.ROW_TRACKING)),
     CLUSTERING("clustering", WRITERS, 7, table -> table.clusteringDomain().isPresent()),

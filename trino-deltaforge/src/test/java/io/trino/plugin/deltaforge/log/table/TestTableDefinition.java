@@ -56,8 +56,8 @@ final class TestTableDefinition
         assertThatThrownBy(() -> withProtocol(protocol(1, 7, null, "liquid")).checkWritable(WriteKind.METADATA)).hasMessageContaining("feature liquid");
         withProtocol(protocol(1, 7, null, "generatedColumns checkConstraints icebergCompatV2")).checkWritable(WriteKind.APPEND);
 
-        TableDefinition constrained = create(Map.of("delta.constraints.positive", "id > 0"));
-        assertThatThrownBy(() -> constrained.checkWritable(WriteKind.APPEND)).hasMessageContaining("checkConstraints");
+        TableDefinition constrained = create(Map.of("delta.constraints.positive", "hash(id) > 0"));
+        assertThatThrownBy(() -> constrained.checkWritable(WriteKind.APPEND)).hasMessageContaining("hash(id) > 0");
         constrained.checkWritable(WriteKind.REWRITE);
         constrained.checkWritable(WriteKind.DELETE);
 
