@@ -9,8 +9,10 @@ import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvid
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
 import io.trino.plugin.base.classloader.ClassLoaderSafeNodePartitioningProvider;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.plugin.deltaforge.analyze.AnalyzeOptions;
 import io.trino.plugin.deltaforge.ddl.SchemaProperties;
 import io.trino.plugin.deltaforge.ddl.SqlProperties;
+import io.trino.plugin.deltaforge.ddl.TableDefaultsConfig;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorCapabilities;
@@ -48,6 +50,7 @@ final class DeltaforgeConnector
     private final ConnectorPageSinkProvider pageSinkProvider;
     private final ConnectorNodePartitioningProvider partitioningProvider;
     private final List<PropertyMetadata<?>> sessionProperties;
+    private final List<PropertyMetadata<?>> tableProperties;
     private final Set<Procedure> procedures;
     private final Set<TableProcedureMetadata> tableProcedures;
     private final Set<ConnectorTableFunction> tableFunctions;
@@ -61,6 +64,7 @@ final class DeltaforgeConnector
             ConnectorPageSinkProvider pageSinkProvider,
             ConnectorNodePartitioningProvider partitioningProvider,
             Set<SessionPropertiesProvider> sessionProperties,
+            TableDefaultsConfig tableDefaults,
             Set<Procedure> procedures,
             Set<TableProcedureMetadata> tableProcedures,
             Set<ConnectorTableFunction> tableFunctions)
@@ -72,6 +76,7 @@ final class DeltaforgeConnector
         this.pageSinkProvider = new ClassLoaderSafeConnectorPageSinkProvider(pageSinkProvider, classLoader);
         this.partitioningProvider = new ClassLoaderSafeNodePartitioningProvider(partitioningProvider, classLoader);
         this.sessionProperties = sessionProperties.stream().flatMap(provider -> provider.getSessionProperties().stream()).collect(toImmutableList());
+        this.tableProperties = SqlProperties.tableProperties(tableDefaults);
         this.procedures = ImmutableSet.copyOf(procedures);
         this.tableProcedures = ImmutableSet.copyOf(tableProcedures);
         this.tableFunctions = ImmutableSet.copyOf(tableFunctions);
@@ -143,7 +148,13 @@ final class DeltaforgeConnector
     @Override
     public List<PropertyMetadata<?>> getTableProperties()
     {
-        return SqlProperties.TABLE_PROPERTIES;
+        return tableProperties;
+    }
+
+    @Override
+    public List<PropertyMetadata<?>> getAnalyzeProperties()
+    {
+        return AnalyzeOptions.PROPERTIES;
     }
 
     @Override

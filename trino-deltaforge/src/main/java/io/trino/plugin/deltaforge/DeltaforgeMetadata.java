@@ -3,11 +3,11 @@ package io.trino.plugin.deltaforge;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
+import io.trino.plugin.deltaforge.analyze.Analyze;
+import io.trino.plugin.deltaforge.analyze.Estimates;
 import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.ddl.CreateTable;
 import io.trino.plugin.deltaforge.ddl.Insert;
-import io.trino.plugin.deltaforge.ddl.SetDefault;
-import io.trino.plugin.deltaforge.ddl.SetProperties;
 import io.trino.plugin.deltaforge.ddl.TableDescriber;
 import io.trino.plugin.deltaforge.ddl.TableListing;
 import io.trino.plugin.deltaforge.log.Snapshot;
@@ -19,10 +19,10 @@ import io.trino.plugin.deltaforge.scan.PinnedSnapshots;
 import io.trino.plugin.deltaforge.scan.Pushdown;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
-import io.trino.plugin.deltaforge.scan.ScanStatistics;
 import io.trino.plugin.deltaforge.scan.SqlTypes;
 import io.trino.plugin.deltaforge.schema.DeltaTypes;
-import io.trino.plugin.deltaforge.schema.TrinoTypes;
+import io.trino.plugin.deltaforge.write.WriteHandle;
+import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.AggregateFunction;
 import io.trino.spi.connector.AggregationApplicationResult;
@@ -70,7 +70,9 @@ import static java.util.Objects.requireNonNull;
  * One transaction's view of the catalog. It translates Trino's calls and holds no logic of its own.
  */
 final class DeltaforgeMetadata
-        implements NamespaceMetadata
+        implements AlterMetadata,
+                   AnalyzeMetadata,
+                   NamespaceMetadata
 {
     // A sink uses all cores by itself, and one makes fewer and better clustered files than several
     private static final WriterScalingOptions ONE_SINK_PER_NODE = new WriterScalingOptions(true, false);
@@ -83,10 +85,11 @@ final class DeltaforgeMetadata
     private final CreateTable createTable;
     private final Insert insert;
     private final OptimizeStatement optimize;
-    private final ScanStatistics statistics = new ScanStatistics();
+    private final Analyze analyze;
+    private final Estimates estimates;
 
     @Inject
-    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, OptimizeStatement optimize)
+    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, OptimizeStatement optimize, Analyze analyze, Estimates estimates)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
@@ -96,6 +99,14 @@ final class DeltaforgeMetadata
         this.createTable = requireNonNull(createTable, "createTable is null");
         this.insert = requireNonNull(insert, "insert is null");
         this.optimize = requireNonNull(optimize, "optimize is null");
+        this.analyze = requireNonNull(analyze, "analyze is null");
+        this.estimates = requireNonNull(estimates, "estimates is null");
+    }
+
+    @Override
+    public Analyze analyze()
+    {
+        return analyze;
     }
 
     @Override
@@ -158,25 +169,27 @@ final class DeltaforgeMetadata
     @Override
     public Optional<Type> getSupportedType(ConnectorSession session, Map<String, Object> tableProperties, Type type)
     {
-        return DeltaTypes.find(type).map(TrinoTypes::storedType);
+        return DeltaTypes.find(type).map(types::of);
     }
 
     @Override
     public void createTable(ConnectorSession session, ConnectorTableMetadata table, SaveMode saveMode)
     {
-        createTable.createEmpty(session, table, saveMode == SaveMode.REPLACE);
+        WriteTarget created = createTable.createEmpty(session, table, saveMode == SaveMode.REPLACE ? existing(session, table) : Optional.empty());
+        analyze.finishCreate(session, created, List.of());
     }
 
     @Override
     public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata table, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
     {
-        return createTable.begin(session, table, replace);
+        return createTable.begin(session, table, replace ? existing(session, table) : Optional.empty());
     }
 
     @Override
     public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle table, Collection<Slice> fragments, Collection<ComputedStatistics> computedStatistics)
     {
         createTable.finish(fragments);
+        analyze.finishCreate(session, ((WriteHandle) table).target(), computedStatistics);
         return Optional.empty();
     }
 
@@ -195,6 +208,7 @@ final class DeltaforgeMetadata
             Collection<ComputedStatistics> computedStatistics)
     {
         insert.finish(session, sourceTables, fragments);
+        analyze.finishInsert(session, ((WriteHandle) table).target(), computedStatistics);
         return Optional.empty();
     }
 
@@ -208,24 +222,6 @@ final class DeltaforgeMetadata
     public WriterScalingOptions getInsertWriterScalingOptions(ConnectorSession session, ConnectorTableHandle table)
     {
         return ONE_SINK_PER_NODE;
-    }
-
-    @Override
-    public void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
-    {
-        SetProperties.run(snapshot(table), properties);
-    }
-
-    @Override
-    public void setDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column, String literal)
-    {
-        SetDefault.run(session, snapshot(table), (ScanColumn) column, Optional.of(literal));
-    }
-
-    @Override
-    public void dropDefaultValue(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
-    {
-        SetDefault.run(session, snapshot(table), (ScanColumn) column, Optional.empty());
     }
 
     @Override
@@ -279,7 +275,7 @@ final class DeltaforgeMetadata
     @Override
     public TableStatistics getTableStatistics(ConnectorSession session, ConnectorTableHandle table)
     {
-        return statistics.get(session, snapshot(table), scan(table));
+        return estimates.get(session, snapshot(table), scan(table));
     }
 
     @Override
@@ -317,7 +313,8 @@ final class DeltaforgeMetadata
         return queryScan(session, table).flatMap(scan -> Pushdown.applyAggregation(session, snapshot(table), scan, aggregates, assignments, groupingSets));
     }
 
-    Snapshot snapshot(ConnectorTableHandle table)
+    @Override
+    public Snapshot snapshot(ConnectorTableHandle table)
     {
         return snapshots.get(scan(table));
     }
@@ -325,6 +322,11 @@ final class DeltaforgeMetadata
     void rollback()
     {
         createTable.rollback();
+    }
+
+    private Optional<Snapshot> existing(ConnectorSession session, ConnectorTableMetadata table)
+    {
+        return snapshots.pinLatest(session, table.getTable()).map(snapshots::get);
     }
 
     /**

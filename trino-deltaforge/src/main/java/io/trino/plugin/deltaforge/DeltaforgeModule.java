@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.plugin.deltaforge.analyze.AnalyzeModule;
 import io.trino.plugin.deltaforge.catalog.CatalogModule;
 import io.trino.plugin.deltaforge.ddl.DdlModule;
 import io.trino.plugin.deltaforge.log.LogModule;
@@ -32,6 +33,7 @@ final class DeltaforgeModule
         binder.install(new WriteModule());
         binder.install(new DdlModule());
         binder.install(new MaintenanceModule());
+        binder.install(new AnalyzeModule());
 
         newSetBinder(binder, SessionPropertiesProvider.class);
         newSetBinder(binder, Procedure.class);

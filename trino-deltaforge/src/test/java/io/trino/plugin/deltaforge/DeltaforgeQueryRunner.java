@@ -9,10 +9,13 @@ import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.spi.Plugin;
 import io.trino.spi.connector.ConnectorFactory;
 import io.trino.testing.DistributedQueryRunner;
+import io.trino.testing.QueryAssertions;
 import io.trino.testing.QueryRunner;
+import io.trino.tpch.TpchTable;
 
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -50,6 +53,7 @@ public final class DeltaforgeQueryRunner
             extends DistributedQueryRunner.Builder<Builder>
     {
         private final Map<String, String> catalogProperties = new HashMap<>();
+        private List<TpchTable<?>> initialTables = List.of();
         private UnaryOperator<TrinoFileSystem> fileSystemWrapper = UnaryOperator.identity();
 
         private Builder()
@@ -61,6 +65,12 @@ public final class DeltaforgeQueryRunner
         public Builder addCatalogProperty(String key, String value)
         {
             catalogProperties.put(key, value);
+            return this;
+        }
+
+        public Builder setInitialTables(List<TpchTable<?>> tables)
+        {
+            initialTables = List.copyOf(tables);
             return this;
         }
 
@@ -94,6 +104,7 @@ public final class DeltaforgeQueryRunner
                 runner.installPlugin(new TpchPlugin());
                 runner.createCatalog("tpch", "tpch");
                 runner.execute("CREATE SCHEMA " + SCHEMA);
+                QueryAssertions.copyTpchTables(runner, "tpch", "tiny", initialTables);
                 return runner;
             }
             catch (Throwable e) {

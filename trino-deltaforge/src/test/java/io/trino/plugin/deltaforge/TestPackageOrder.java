@@ -9,13 +9,14 @@ import org.junit.jupiter.api.Test;
 import java.util.List;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.Locale.ROOT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestPackageOrder
 {
     private static final String ROOT = DeltaforgePlugin.class.getPackageName();
     // Each package uses only those before it; the last is the root
-    private static final List<String> ORDER = List.of("config", "schema", "expression", "statistics", "clustering", "parquet", "log", "catalog", "scan", "write", "ddl", "maintenance", "inspect", "");
+    private static final List<String> ORDER = List.of("config", "schema", "expression", "statistics", "clustering", "parquet", "log", "catalog", "scan", "write", "ddl", "maintenance", "analyze", "inspect", "");
     private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages(ROOT);
 
     @Test

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.catalog;
 
+import com.google.common.base.CharMatcher;
 import io.trino.filesystem.Location;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
@@ -15,6 +16,14 @@ import java.util.Optional;
  */
 public interface Catalog
 {
+    /**
+     * Whether a location property names the directory, in any of its spellings.
+     */
+    static boolean isSameLocation(String requested, Location location)
+    {
+        return CharMatcher.is('/').trimTrailingFrom(requested).replaceFirst("^(file:)?/+", "file:///").equals(location.toString());
+    }
+
     List<String> listSchemas(ConnectorSession session);
 
     boolean schemaExists(ConnectorSession session, String schema);

@@ -18,10 +18,10 @@ import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.trino.plugin.deltaforge.catalog.Catalog.isSameLocation;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.checkName;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.failure;
-import static io.trino.plugin.deltaforge.catalog.WarehouseTree.isSameLocation;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.sqlName;
 import static io.trino.spi.StandardErrorCode.INVALID_SCHEMA_PROPERTY;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;

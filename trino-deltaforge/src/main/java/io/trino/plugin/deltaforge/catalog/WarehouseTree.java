@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static io.trino.spi.StandardErrorCode.AMBIGUOUS_NAME;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -115,11 +116,6 @@ final class WarehouseTree
             throws IOException
     {
         return fileSystem.deleteEmptyDirectories(directory);
-    }
-
-    static boolean isSameLocation(String requested, Location location)
-    {
-        return CharMatcher.is('/').trimTrailingFrom(requested).replaceFirst("^(file:)?/+", "file:///").equals(location.toString());
     }
 
     static String sqlName(Location directory)

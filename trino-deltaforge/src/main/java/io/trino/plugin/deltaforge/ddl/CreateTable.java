@@ -9,18 +9,20 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltaforge.catalog.Catalog;
-import io.trino.plugin.deltaforge.expression.ColumnDefaults;
 import io.trino.plugin.deltaforge.log.CommitResult;
 import io.trino.plugin.deltaforge.log.Operation;
+import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.log.Transaction;
 import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.log.table.FieldNames;
+import io.trino.plugin.deltaforge.log.table.Replacement;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
+import io.trino.plugin.deltaforge.log.table.WriteKind;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
-import io.trino.plugin.deltaforge.schema.DeltaTypes;
 import io.trino.plugin.deltaforge.write.Fragments;
+import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.plugin.deltaforge.write.Writes;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -34,14 +36,14 @@ import java.util.Map;
 import java.util.Optional;
 
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
-import static io.trino.plugin.deltaforge.ddl.SqlProperties.CLUSTERED_BY;
 import static io.trino.plugin.deltaforge.ddl.SqlProperties.LOCATION;
 import static io.trino.plugin.deltaforge.ddl.SqlProperties.PARTITIONED_BY;
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static java.util.Objects.requireNonNull;
 
 /**
- * CREATE TABLE [AS]. The table appears, with its rows, in one commit. One instance serves one transaction.
+ * CREATE [OR REPLACE] TABLE [AS]. The table appears, with its rows, in one commit. A replaced one keeps its history.
+ * One instance serves one transaction.
  */
 public final class CreateTable
 {
@@ -53,7 +55,7 @@ public final class CreateTable
     // Present only while it is certain that no commit names the statement's files
     private Optional<NewTable> uncommitted = Optional.empty();
 
-    private record NewTable(ConnectorSession session, SchemaTableName name, Location location, boolean locationRequested, TableDefinition definition) {}
+    private record NewTable(ConnectorSession session, SchemaTableName name, Location location, boolean locationRequested, TableDefinition definition, Optional<Snapshot> replaced) {}
 
     @Inject
     CreateTable(Catalog catalog, TrinoFileSystemFactory fileSystems, TableLogs logs, Writes writes)
@@ -64,17 +66,19 @@ public final class CreateTable
         this.writes = requireNonNull(writes, "writes is null");
     }
 
-    public synchronized void createEmpty(ConnectorSession session, ConnectorTableMetadata metadata, boolean replace)
+    public synchronized WriteTarget createEmpty(ConnectorSession session, ConnectorTableMetadata metadata, Optional<Snapshot> replaced)
     {
-        commit(prepare(session, metadata, replace), "CREATE TABLE", ImmutableList.of());
+        NewTable table = prepare(session, metadata, replaced);
+        commit(table, "TABLE", ImmutableList.of());
+        return writes.target(session, table.location(), table.definition());
     }
 
     /**
      * Writes nothing, as EXPLAIN calls it too.
      */
-    public synchronized CreateTableHandle begin(ConnectorSession session, ConnectorTableMetadata metadata, boolean replace)
+    public synchronized CreateTableHandle begin(ConnectorSession session, ConnectorTableMetadata metadata, Optional<Snapshot> replaced)
     {
-        NewTable table = prepare(session, metadata, replace);
+        NewTable table = prepare(session, metadata, replaced);
         uncommitted = Optional.of(table);
         return new CreateTableHandle(writes.target(session, table.location(), table.definition()));
     }
@@ -82,7 +86,7 @@ public final class CreateTable
     public synchronized void finish(Collection<Slice> fragments)
     {
         NewTable table = uncommitted.orElseThrow(() -> new IllegalStateException("The statement was rolled back"));
-        commit(table, "CREATE TABLE AS SELECT", Fragments.decode(fragments));
+        commit(table, "TABLE AS SELECT", Fragments.decode(fragments));
     }
 
     /**
@@ -108,38 +112,44 @@ public final class CreateTable
         catch (IOException e) {
             throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot delete the files of the failed creation of %s from %s: %s".formatted(table.name(), table.location(), e), e);
         }
-        catalog.releaseLocation(table.session(), table.location());
-    }
-
-    private NewTable prepare(ConnectorSession session, ConnectorTableMetadata metadata, boolean replace)
-    {
-        if (replace) {
-            throw new TrinoException(NOT_SUPPORTED, "This connector does not support replacing tables");
+        if (table.replaced().isEmpty()) {
+            catalog.releaseLocation(table.session(), table.location());
         }
-        Map<String, Object> properties = metadata.getProperties();
-        DeltaStruct schema = new DeltaStruct(metadata.getColumns().stream()
-                .map(column -> ColumnDefaults.set(
-                        DeltaTypes.field(column.getName(), column.getType()).withNullable(column.isNullable()).withComment(column.getComment()),
-                        column.getDefaultValue(),
-                        session.getTimeZoneKey().getZoneId()))
-                .toList());
-        TableDefinition definition = TableDefinition.create(schema, SqlProperties.names(properties.get(PARTITIONED_BY)), SqlProperties.configuration(properties), metadata.getComment())
-                .withClusteringKeys(SqlProperties.names(properties.get(CLUSTERED_BY)));
-        Location location = catalog.newTableLocation(session, metadata.getTable(), Optional.ofNullable((String) properties.get(LOCATION)));
-        return new NewTable(session, metadata.getTable(), location, properties.containsKey(LOCATION), definition);
     }
 
-    private void commit(NewTable table, String operationName, List<AddFile> files)
+    private NewTable prepare(ConnectorSession session, ConnectorTableMetadata metadata, Optional<Snapshot> replaced)
+    {
+        Map<String, Object> properties = metadata.getProperties();
+        DeltaStruct schema = new DeltaStruct(metadata.getColumns().stream().map(column -> Columns.field(session, column)).toList());
+        List<String> partitionColumns = SqlProperties.names(properties.get(PARTITIONED_BY));
+        Map<String, String> configuration = SqlProperties.configuration(properties);
+        TableDefinition definition = SqlProperties.withColumnLists(
+                replaced.map(old -> Replacement.of(old.definition(), schema, partitionColumns, configuration, metadata.getComment()))
+                        .orElseGet(() -> TableDefinition.create(schema, partitionColumns, configuration, metadata.getComment())),
+                properties);
+
+        Optional<String> requested = Optional.ofNullable((String) properties.get(LOCATION));
+        Location location = replaced.map(Snapshot::location).orElseGet(() -> catalog.newTableLocation(session, metadata.getTable(), requested));
+        if (replaced.isPresent() && requested.isPresent() && !Catalog.isSameLocation(requested.get(), location)) {
+            throw new TrinoException(INVALID_TABLE_PROPERTY, "Cannot replace %s at %s: the table is at %s and stays there. Leave the location property out.".formatted(metadata.getTable(), requested.get(), location));
+        }
+        return new NewTable(session, metadata.getTable(), location, requested.isPresent(), definition, replaced);
+    }
+
+    private void commit(NewTable table, String created, List<AddFile> files)
     {
         TableDefinition definition = table.definition();
         Operation operation = new Operation(
-                operationName,
+                (table.replaced().isPresent() ? "CREATE OR REPLACE " : "CREATE ") + created,
                 ImmutableMap.of(
                         "partitionBy", HistoryJson.of(definition.partitionColumns().stream().map(DeltaField::name).toList()),
                         "clusterBy", HistoryJson.of(definition.clusteringKeys().stream().map(FieldNames::sparkName).toList()),
                         "properties", HistoryJson.of(definition.metadata().configuration())),
                 Insert.metrics(files));
-        Transaction transaction = logs.open(fileSystems.create(table.session()), table.location()).create(definition);
+        // Reading the whole of a replaced table makes the commit fail rather than lose or keep rows that came meanwhile
+        Transaction transaction = table.replaced()
+                .map(old -> old.newTransaction(WriteKind.DELETE).setDefinition(definition).readWholeTable().remove(old.liveFiles().toList()))
+                .orElseGet(() -> logs.open(fileSystems.create(table.session()), table.location()).create(definition));
         transaction.add(files);
 
         uncommitted = Optional.empty();
@@ -148,6 +158,8 @@ public final class CreateTable
             uncommitted = Optional.of(table);
         }
         result.versionOrThrow();
-        catalog.addTable(table.session(), table.name(), table.location(), table.locationRequested());
+        if (table.replaced().isEmpty()) {
+            catalog.addTable(table.session(), table.name(), table.location(), table.locationRequested());
+        }
     }
 }

@@ -13,6 +13,7 @@ public class DdlModule
     public void configure(Binder binder)
     {
         configBinder(binder).bindConfig(ListingConfig.class);
+        configBinder(binder).bindConfig(TableDefaultsConfig.class);
         binder.bind(TableDescriber.class).in(SINGLETON);
         binder.bind(TableListing.class).in(SINGLETON);
         // One of each for every transaction

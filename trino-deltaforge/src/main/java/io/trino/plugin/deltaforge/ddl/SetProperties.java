@@ -1,12 +1,9 @@
 package io.trino.plugin.deltaforge.ddl;
 
 import com.google.common.collect.ImmutableMap;
-import io.trino.plugin.deltaforge.log.Operation;
 import io.trino.plugin.deltaforge.log.Snapshot;
-import io.trino.plugin.deltaforge.log.Transaction;
 import io.trino.plugin.deltaforge.log.table.FieldNames;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
-import io.trino.plugin.deltaforge.log.table.WriteKind;
 
 import java.util.Map;
 import java.util.Optional;
@@ -24,26 +21,15 @@ public final class SetProperties
     public static void run(Snapshot snapshot, Map<String, Optional<Object>> properties)
     {
         TableDefinition before = snapshot.definition();
-        TableDefinition after = before;
-        for (Map.Entry<String, Optional<Object>> property : properties.entrySet()) {
-            after = SqlProperties.change(after, property.getKey(), property.getValue());
+        TableDefinition after = SqlProperties.change(before, properties);
+        AlterTable alter = new AlterTable(snapshot);
+        if (before.clusteringKeys().equals(after.clusteringKeys())) {
+            Map<String, String> changed = filterEntries(after.metadata().configuration(), entry -> !before.metadata().configuration().entrySet().contains(entry));
+            alter.commit(after, "SET TBLPROPERTIES", ImmutableMap.of("properties", HistoryJson.of(changed)));
         }
-        if (after.equals(before)) {
-            return;
+        else {
+            alter.commit(after, "CLUSTER BY", ImmutableMap.of("oldClusteringColumns", keys(before), "newClusteringColumns", keys(after)));
         }
-        Transaction transaction = snapshot.newTransaction(WriteKind.METADATA);
-        transaction.setDefinition(after);
-        transaction.commit(operation(before, after)).versionOrThrow();
-    }
-
-    // Named as Spark names them, for tools that read the history
-    private static Operation operation(TableDefinition before, TableDefinition after)
-    {
-        if (!before.clusteringKeys().equals(after.clusteringKeys())) {
-            return new Operation("CLUSTER BY", ImmutableMap.of("oldClusteringColumns", keys(before), "newClusteringColumns", keys(after)), ImmutableMap.of());
-        }
-        Map<String, String> changed = filterEntries(after.metadata().configuration(), entry -> !before.metadata().configuration().entrySet().contains(entry));
-        return new Operation("SET TBLPROPERTIES", ImmutableMap.of("properties", HistoryJson.of(changed)), ImmutableMap.of());
     }
 
     private static String keys(TableDefinition table)

@@ -33,6 +33,7 @@ record Conflicts(LogStorage storage, ReadSet reads, boolean defines, WriteKind k
     private static final Set<String> HARMLESS_PROPERTIES = Set.of(
             TableProperties.APPEND_ONLY,
             TableProperties.CHECKPOINT_INTERVAL,
+            TableProperties.TYPE_WIDENING,
             TableProperties.CHECKPOINT_STATS_AS_JSON,
             TableProperties.CHECKPOINT_STATS_AS_STRUCT,
             TableProperties.DELETED_FILE_RETENTION,

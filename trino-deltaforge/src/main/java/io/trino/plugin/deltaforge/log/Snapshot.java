@@ -3,12 +3,14 @@ package io.trino.plugin.deltaforge.log;
 import io.trino.filesystem.Location;
 import io.trino.plugin.deltaforge.log.action.Action;
 import io.trino.plugin.deltaforge.log.action.ActionKind;
+import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.log.action.CommitInfo;
 import io.trino.plugin.deltaforge.log.action.RemoveFile;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.log.table.WriteKind;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -74,6 +76,19 @@ public final class Snapshot
                     return batch;
                 })
                 .filter(batch -> batch.liveCount() > 0);
+    }
+
+    /**
+     * A lazy stream of the table's files, without their statistics.
+     */
+    public Stream<AddFile> liveFiles()
+    {
+        return files(List.of()).flatMap(batch -> Arrays.stream(batch.livePositions()).mapToObj(batch::file));
+    }
+
+    public boolean hasFiles()
+    {
+        return files(List.of()).findAny().isPresent();
     }
 
     /**

@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.scan;
 
 import com.google.inject.Inject;
+import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.plugin.deltaforge.schema.TrinoTypes;
 import io.trino.plugin.deltaforge.schema.VariantJson;
 import io.trino.spi.block.Block;
@@ -23,7 +24,12 @@ public final class SqlTypes
 
     public Type of(ScanColumn column)
     {
-        return TrinoTypes.sqlType(column.path().type(), jsonType);
+        return of(column.path().type());
+    }
+
+    public Type of(DeltaType type)
+    {
+        return TrinoTypes.sqlType(type, jsonType);
     }
 
     Block toSql(ScanColumn column, Block stored)

@@ -7,6 +7,7 @@ import io.trino.spi.type.CharType;
 import io.trino.spi.type.DecimalType;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.RowType;
+import io.trino.spi.type.StandardTypes;
 import io.trino.spi.type.TimestampType;
 import io.trino.spi.type.TimestampWithTimeZoneType;
 import io.trino.spi.type.Type;
@@ -14,6 +15,7 @@ import io.trino.spi.type.VarcharType;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -27,7 +29,7 @@ import static io.trino.spi.type.TinyintType.TINYINT;
 import static io.trino.spi.type.VarbinaryType.VARBINARY;
 
 /**
- * The Delta type that stores a Trino type. Strings lose their length, and timestamps get six digits.
+ * The Delta type that stores a Trino type. Strings lose their length, timestamps get six digits, and JSON becomes variant.
  */
 public final class DeltaTypes
 {
@@ -42,6 +44,8 @@ public final class DeltaTypes
             VARBINARY, DeltaPrimitive.BINARY,
             DATE, DeltaPrimitive.DATE);
 
+    private static final Set<String> VARIANT_NAMES = Set.of(StandardTypes.JSON, StandardTypes.VARIANT);
+
     private DeltaTypes() {}
 
     /**
@@ -53,9 +57,10 @@ public final class DeltaTypes
             case VarcharType _, CharType _ -> Optional.of(DeltaPrimitive.STRING);
             case TimestampType _ -> Optional.of(DeltaPrimitive.TIMESTAMP_NTZ);
             case TimestampWithTimeZoneType _ -> Optional.of(DeltaPrimitive.TIMESTAMP);
+            case Type _ when VARIANT_NAMES.contains(type.getBaseName()) -> Optional.of(DeltaPrimitive.VARIANT);
             case DecimalType decimal -> Optional.of(new DeltaDecimal(decimal.getPrecision(), decimal.getScale()));
             case ArrayType array -> find(array.getElementType()).map(element -> new DeltaArray(element, true));
-            case MapType map -> find(map.getKeyType()).flatMap(key -> find(map.getValueType()).map(value -> new DeltaMap(key, value, true)));
+            case MapType map -> find(map.getKeyType()).filter(key -> !key.contains(DeltaPrimitive.VARIANT)).flatMap(key -> find(map.getValueType()).map(value -> new DeltaMap(key, value, true)));
             case RowType row -> Optional.of(new DeltaStruct(row.getFields().stream().flatMap(field -> find(field).stream()).toList()))
                     .filter(struct -> struct.fields().size() == row.getFields().size())
                     .map(DeltaType.class::cast);

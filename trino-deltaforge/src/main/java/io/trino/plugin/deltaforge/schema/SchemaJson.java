@@ -68,7 +68,7 @@ public final class SchemaJson
         return TextNode.valueOf(text).toString();
     }
 
-    private static JsonNode readTree(String json)
+    public static JsonNode readTree(String json)
     {
         try {
             return MAPPER.readTree(json);
@@ -129,7 +129,7 @@ public final class SchemaJson
         return new TrinoException(DELTAFORGE_UNSUPPORTED_FEATURE, "The Delta type '%s' is not supported. Change or drop that column with the engine that wrote it.".formatted(name));
     }
 
-    private static JsonNode toJson(DeltaType type)
+    public static JsonNode toJson(DeltaType type)
     {
         return switch (type) {
             case DeltaPrimitive primitive -> TextNode.valueOf(primitive.logName());

@@ -16,7 +16,8 @@ public final class WriteModule
     public void configure(Binder binder)
     {
         configBinder(binder).bindConfig(WriterConfig.class);
-        newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(WriteSessionProperties.class).in(SINGLETON);
+        newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(WriteSessionProperties.class);
+        binder.bind(WriteSessionProperties.class).in(SINGLETON);
         binder.bind(WriterPool.class).in(SINGLETON);
         binder.bind(Writes.class).in(SINGLETON);
         binder.bind(ConnectorPageSinkProvider.class).to(PageSinks.class).in(SINGLETON);

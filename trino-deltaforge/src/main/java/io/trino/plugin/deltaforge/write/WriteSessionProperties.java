@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.plugin.deltaforge.log.table.TableProperties;
 import io.trino.plugin.deltaforge.parquet.ParquetCodec;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
@@ -30,12 +31,14 @@ public final class WriteSessionProperties
     private static final String PAGE_ROWS = "parquet_writer_page_value_count";
 
     private final List<PropertyMetadata<?>> properties;
+    private final DataSize defaultFileSize;
 
     @Inject
     public WriteSessionProperties(WriterConfig config)
     {
+        defaultFileSize = config.getTargetMaxFileSize();
         properties = ImmutableList.of(
-                dataSizeProperty(TARGET_MAX_FILE_SIZE, "Size that data files aim at", config.getTargetMaxFileSize(), size -> validateMinDataSize(TARGET_MAX_FILE_SIZE, size, DataSize.of(1, KILOBYTE)), false),
+                dataSizeProperty(TARGET_MAX_FILE_SIZE, "Size that data files aim at, in place of the table's or the catalog's", null, size -> validateMinDataSize(TARGET_MAX_FILE_SIZE, size, DataSize.of(1, KILOBYTE)), false),
                 enumProperty(COMPRESSION_CODEC, "Compression of new data files", ParquetCodec.class, config.getCompressionCodec(), false),
                 dataSizeProperty(ROW_GROUP_SIZE, "Most memory that the rows of one row group take", DataSize.of(32, MEGABYTE), size -> validateMaxDataSize(ROW_GROUP_SIZE, size, DataSize.of(512, MEGABYTE)), false),
                 positiveProperty(ROW_GROUP_ROWS, "Most rows in a row group", 160_000),
@@ -48,10 +51,11 @@ public final class WriteSessionProperties
         return properties;
     }
 
-    static WriteOptions options(ConnectorSession session)
+    WriteOptions options(ConnectorSession session, TableProperties table)
     {
+        DataSize fileSize = session.getProperty(TARGET_MAX_FILE_SIZE, DataSize.class);
         return new WriteOptions(
-                session.getProperty(TARGET_MAX_FILE_SIZE, DataSize.class).toBytes(),
+                fileSize != null ? fileSize.toBytes() : table.targetFileSize().orElse(defaultFileSize.toBytes()),
                 session.getProperty(COMPRESSION_CODEC, ParquetCodec.class),
                 Math.max(1, session.getProperty(ROW_GROUP_SIZE, DataSize.class).toBytes()),
                 session.getProperty(ROW_GROUP_ROWS, Integer.class),

@@ -35,20 +35,22 @@ public final class Writes
     private final WriterPool pool;
     private final PageIndexerFactory indexers;
     private final IdentityIndexes identityIndexes = new IdentityIndexes();
+    private final WriteSessionProperties settings;
 
     @Inject
-    public Writes(TrinoFileSystemFactory fileSystems, ParquetFiles parquet, TableLogs logs, WriterPool pool, PageIndexerFactory indexers)
+    public Writes(TrinoFileSystemFactory fileSystems, ParquetFiles parquet, TableLogs logs, WriterPool pool, PageIndexerFactory indexers, WriteSessionProperties settings)
     {
         this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
         this.parquet = requireNonNull(parquet, "parquet is null");
         this.logs = requireNonNull(logs, "logs is null");
         this.pool = requireNonNull(pool, "pool is null");
         this.indexers = requireNonNull(indexers, "indexers is null");
+        this.settings = requireNonNull(settings, "settings is null");
     }
 
     public WriteTarget target(ConnectorSession session, Location location, TableDefinition definition)
     {
-        return new WriteTarget(location.toString(), definition, session.getQueryId(), WriteSessionProperties.options(session), definition.clusteringKeys(), List.of());
+        return new WriteTarget(location.toString(), definition, session.getQueryId(), settings.options(session, definition.properties()), definition.clusteringKeys(), List.of());
     }
 
     public RowFormat format(WriteTarget target)

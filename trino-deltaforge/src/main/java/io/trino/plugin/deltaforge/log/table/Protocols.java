@@ -58,7 +58,7 @@ final class Protocols
         for (TableFeature feature : TableFeature.values()) {
             if (feature.refuses(kind) && table.uses(feature)) {
                 throw feature == APPEND_ONLY
-                        ? unsupported("Cannot delete or change rows: the table is append-only (feature appendOnly). Set its property %s to false first.", TableProperties.APPEND_ONLY)
+                        ? unsupported("Cannot delete or change rows: the table is append-only (feature appendOnly). Set its property append_only (%s) to false first.", TableProperties.APPEND_ONLY)
                         : unsupported("Cannot %s the table: it uses the Delta feature %s, which this connector cannot honour for that. Use the engine that turned the feature on, or turn it off there.", verb(kind), feature.logName());
             }
         }

@@ -2,21 +2,46 @@ package io.trino.plugin.deltaforge.log.table;
 
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.spi.TrinoException;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.plugin.deltaforge.log.table.TableProperties.STATISTICS_COLUMNS;
+import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static java.util.stream.Collectors.joining;
 
 /**
  * The leaves that a table's properties choose for statistics.
  */
-final class StatisticsColumns
+public final class StatisticsColumns
 {
     private StatisticsColumns() {}
+
+    /**
+     * The property's text for a user's list, in which Spark too must find no fault.
+     */
+    public static String toProperty(TableDefinition table, List<String> names)
+    {
+        if (names.isEmpty()) {
+            throw new TrinoException(INVALID_TABLE_PROPERTY, "statistics_columns cannot be empty. For no statistics, set statistics_column_count = 0.");
+        }
+        List<FieldPath> paths = new ArrayList<>();
+        for (String name : names) {
+            FieldPath path = FieldNames.resolve(table.dataColumns(), name).orElseThrow(() -> refuse(name, "the table has no such column, or is partitioned by it"));
+            if (!path.type().hasBounds() && !(path.type() instanceof DeltaStruct)) {
+                throw refuse(name, "its type has no min/max statistics");
+            }
+            if (paths.stream().anyMatch(other -> isUnder(path, other) || isUnder(other, path))) {
+                throw refuse(name, "the list covers it twice");
+            }
+            paths.add(path);
+        }
+        return format(paths.stream());
+    }
 
     static List<FieldPath> configured(TableDefinition table)
     {
@@ -53,10 +78,15 @@ final class StatisticsColumns
         return schema.leaves().stream().filter(leaf -> isUnder(leaf, parent)).toList();
     }
 
-    private static Optional<List<FieldPath>> listed(TableDefinition table)
+    public static Optional<List<FieldPath>> listed(TableDefinition table)
     {
         return Optional.ofNullable(table.properties().values().get(STATISTICS_COLUMNS))
                 .map(text -> FieldNames.splitList(text).stream().flatMap(name -> FieldNames.resolve(table.schema(), name).stream()).toList());
+    }
+
+    private static TrinoException refuse(String name, String reason)
+    {
+        return new TrinoException(INVALID_TABLE_PROPERTY, "Cannot keep statistics for '%s': %s. Take it out of statistics_columns.".formatted(name, reason));
     }
 
     private static boolean isUnder(FieldPath leaf, FieldPath parent)

@@ -70,15 +70,23 @@ public final class TableDefinition
 
     public static TableDefinition create(DeltaStruct schema, List<String> partitionColumns, Map<String, String> configuration, Optional<String> comment)
     {
-        TableProperties properties = new TableProperties(configuration);
+        Metadata blank = new Metadata(randomUUID().toString(), Optional.empty(), comment, Metadata.Format.PARQUET, "", List.of(), configuration, OptionalLong.of(System.currentTimeMillis()));
+        return define(Protocols.INITIAL, blank, schema, partitionColumns, Optional.empty());
+    }
+
+    /**
+     * A definition that owes nothing to existing files.
+     */
+    static TableDefinition define(Protocol leastProtocol, Metadata metadata, DeltaStruct schema, List<String> partitionColumns, Optional<String> clusteringDomain)
+    {
+        TableProperties properties = new TableProperties(metadata.configuration());
         properties.validate();
-        Map<String, String> complete = new LinkedHashMap<>(configuration);
+        Map<String, String> complete = new LinkedHashMap<>(metadata.configuration());
         if (properties.isTrue(TableProperties.ROW_TRACKING)) {
             complete.putIfAbsent(TableProperties.ROW_ID_COLUMN, "_row-id-col-" + randomUUID());
             complete.putIfAbsent(TableProperties.ROW_COMMIT_VERSION_COLUMN, "_row-commit-version-col-" + randomUUID());
         }
-        Metadata empty = new Metadata(randomUUID().toString(), Optional.empty(), comment, Metadata.Format.PARQUET, "", List.of(), complete, OptionalLong.of(System.currentTimeMillis()));
-        return raised(Protocols.INITIAL, SchemaRules.store(empty, schema, partitionColumns, _ -> newPhysicalName()), Optional.empty(), _ -> false);
+        return raised(leastProtocol, SchemaRules.store(metadata.withConfiguration(complete), schema, partitionColumns, _ -> newPhysicalName()), clusteringDomain, _ -> false);
     }
 
     @JsonProperty("protocol")
@@ -213,8 +221,12 @@ public final class TableDefinition
     /**
      * A field is the same as before if it has the same physical name. Keys, partition columns and statistics follow a rename.
      */
-    public TableDefinition withSchema(DeltaStruct newSchema)
+    public TableDefinition withSchema(DeltaStruct requested)
     {
+        // A new field must not pass for an old one whose physical name it happens to have as its name
+        DeltaStruct newSchema = mappingMode == ColumnMappingMode.NONE
+                ? requested
+                : Fields.transform(requested, field -> field.id().isPresent() ? field : new DeltaField(field.name(), field.type(), field.nullable(), newPhysicalName(), field.id(), field.metadata()));
         rules().checkSurvives(newSchema);
         clusteringKeys.forEach(key -> find(newSchema, key, "a clustering key. Take it out of clustered_by first."));
         List<String> partitionNames = partitionColumns.stream()
@@ -225,7 +237,7 @@ public final class TableDefinition
         if (mappingMode == ColumnMappingMode.NONE && properties.requestsColumnMapping()) {
             configuration.remove(COLUMN_MAPPING_MODE);
         }
-        return changed(SchemaRules.store(metadata.withConfiguration(configuration), newSchema, partitionNames, _ -> newPhysicalName()), clusteringDomain).coveringKeys();
+        return changed(SchemaRules.store(metadata.withConfiguration(configuration), newSchema, partitionNames, DeltaField::physicalName), clusteringDomain).coveringKeys();
     }
 
     /**
@@ -234,7 +246,7 @@ public final class TableDefinition
     public TableDefinition withClusteringKeys(List<String> names)
     {
         if (!names.isEmpty() && !partitionColumns.isEmpty()) {
-            throw new TrinoException(INVALID_TABLE_PROPERTY, "Cannot cluster a partitioned table: clustering replaces partitioning. Copy the rows with CREATE TABLE ... WITH (clustered_by = ...) AS SELECT, without partitioned_by.");
+            throw new TrinoException(INVALID_TABLE_PROPERTY, "Cannot cluster a partitioned table: clustering replaces partitioning. Rewrite it with CREATE OR REPLACE TABLE ... WITH (clustered_by = ...) AS SELECT, without partitioned_by.");
         }
         List<FieldPath> keys = ClusteringKeys.resolve(schema, names);
         if (keys.isEmpty() && clusteringDomain.isEmpty()) {

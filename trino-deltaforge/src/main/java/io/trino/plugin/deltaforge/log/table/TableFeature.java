@@ -44,7 +44,7 @@ public enum TableFeature
     TIMESTAMP_NTZ("timestampNtz", READERS, 7, table -> table.schema().contains(DeltaPrimitive.TIMESTAMP_NTZ)),
     VARIANT_TYPE("variantType variantType-preview", READERS, 7, table -> table.schema().contains(DeltaPrimitive.VARIANT)),
     VARIANT_SHREDDING("variantShredding variantShredding-preview", READERS, 7, enabled("delta.enableVariantShredding")),
-    TYPE_WIDENING("typeWidening typeWidening-preview", READERS, 7, enabled("delta.enableTypeWidening")),
+    TYPE_WIDENING("typeWidening typeWidening-preview", READERS, 7, enabled(TableProperties.TYPE_WIDENING)),
     V2_CHECKPOINT("v2Checkpoint", READERS, 7, table -> "v2".equalsIgnoreCase(table.properties().values().get("delta.checkpointPolicy"))),
     VACUUM_PROTOCOL_CHECK("vacuumProtocolCheck", READERS, 7, _ -> true),
     CHECKPOINT_PROTECTION("checkpointProtection", WRITERS, 7, _ -> true),

@@ -25,6 +25,7 @@ public record TableProperties(Map<String, String> values)
     public static final String APPEND_ONLY = "delta.appendOnly";
     public static final String CHANGE_DATA_FEED = "delta.enableChangeDataFeed";
     public static final String CHECKPOINT_INTERVAL = "delta.checkpointInterval";
+    public static final String CHECKPOINT_PROTECTION_VERSION = "delta.requireCheckpointProtectionBeforeVersion";
     public static final String CHECKPOINT_STATS_AS_JSON = "delta.checkpoint.writeStatsAsJson";
     public static final String CHECKPOINT_STATS_AS_STRUCT = "delta.checkpoint.writeStatsAsStruct";
     public static final String COLUMN_MAPPING_MODE = "delta.columnMapping.mode";
@@ -42,9 +43,13 @@ public record TableProperties(Map<String, String> values)
     public static final String ROW_TRACKING = "delta.enableRowTracking";
     public static final String STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";
     public static final String STRING_PREFIX_LENGTH = "delta.dataSkippingStringPrefixLength";
+    // Spark refuses to set keys under "delta." that it does not know
+    public static final String TARGET_FILE_SIZE = "deltaforge.targetFileSize";
+    public static final String TYPE_WIDENING = "delta.enableTypeWidening";
     public static final String UNIVERSAL_FORMATS = "delta.universalFormat.enabledFormats";
 
     public static final int DEFAULT_STRING_PREFIX_LENGTH = 32;
+    public static final long MIN_TARGET_FILE_SIZE = 1024;
 
     private static final Pattern DURATION_PART = Pattern.compile("\\G(?:^\\s*interval\\s)?\\s*(\\d{1,18}(?:\\.\\d{1,9})?)\\s*(week|day|hour|minute|second|millisecond|microsecond)s?\\s*");
     private static final Map<String, ChronoUnit> UNITS = ImmutableMap.of(
@@ -99,7 +104,7 @@ public record TableProperties(Map<String, String> values)
      */
     public long checkpointProtectionVersion()
     {
-        return number("delta.requireCheckpointProtectionBeforeVersion", 0).orElse(0);
+        return number(CHECKPOINT_PROTECTION_VERSION, 0).orElse(0);
     }
 
     public boolean expiredLogCleanupEnabled()
@@ -125,6 +130,11 @@ public record TableProperties(Map<String, String> values)
     public long inCommitTimestampsSinceVersion()
     {
         return number(IN_COMMIT_TIMESTAMPS_SINCE_VERSION, 0).orElse(0);
+    }
+
+    public OptionalLong targetFileSize()
+    {
+        return number(TARGET_FILE_SIZE, MIN_TARGET_FILE_SIZE);
     }
 
     public int stringPrefixLength()

@@ -1,0 +1,82 @@
+package io.trino.plugin.deltaforge.analyze;
+
+import com.google.inject.Inject;
+import io.airlift.json.JsonCodec;
+import io.airlift.log.Logger;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.filesystem.TrinoInputStream;
+import io.trino.plugin.deltaforge.log.TableLogs;
+import io.trino.plugin.deltaforge.log.table.TableDefinition;
+import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+
+import static io.airlift.json.JsonCodec.jsonCodec;
+import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Keeps a table's sketches in one file, which other engines pass over. They only guide the optimizer, so the last writer wins.
+ */
+final class SketchFiles
+{
+    private static final Logger log = Logger.get(SketchFiles.class);
+
+    private static final String FILE = "_delta_log/_deltaforge_statistics";
+    private static final JsonCodec<TableSketches> CODEC = jsonCodec(TableSketches.class);
+
+    private final TrinoFileSystemFactory fileSystems;
+    private final TableLogs logs;
+
+    @Inject
+    SketchFiles(TrinoFileSystemFactory fileSystems, TableLogs logs)
+    {
+        this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
+        this.logs = requireNonNull(logs, "logs is null");
+    }
+
+    TableSketches read(ConnectorSession session, Location table)
+    {
+        try (TrinoInputStream input = fileSystems.create(session).newInputFile(table.appendPath(FILE)).newStream()) {
+            return CODEC.fromJson(input.readAllBytes());
+        }
+        catch (FileNotFoundException _) {
+            return TableSketches.NONE;
+        }
+        catch (IOException | IllegalArgumentException e) {
+            log.warn("Ignoring the statistics of %s until the next ANALYZE: %s", table, e);
+            return TableSketches.NONE;
+        }
+    }
+
+    /**
+     * Writes nothing once the table is gone from there, as the file would make its directory a table again.
+     */
+    void write(ConnectorSession session, Location table, TableDefinition definition, TableSketches sketches)
+    {
+        TrinoFileSystem fileSystem = fileSystems.create(session);
+        if (logs.open(fileSystem, table).findLatest().filter(latest -> latest.definition().metadata().id().equals(definition.metadata().id())).isEmpty()) {
+            return;
+        }
+        try {
+            fileSystem.newOutputFile(table.appendPath(FILE)).createOrOverwrite(CODEC.toJsonBytes(sketches));
+        }
+        catch (IOException e) {
+            throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot write the statistics of %s: %s".formatted(table, e), e);
+        }
+    }
+
+    void delete(ConnectorSession session, Location table)
+    {
+        try {
+            fileSystems.create(session).deleteFile(table.appendPath(FILE));
+        }
+        catch (IOException e) {
+            throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot delete the statistics of %s: %s".formatted(table, e), e);
+        }
+    }
+}
