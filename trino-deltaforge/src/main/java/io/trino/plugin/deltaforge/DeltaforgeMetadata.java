@@ -1,5 +1,8 @@
 package io.trino.plugin.deltaforge;
 
+import io.trino.plugin.deltaforge.change.ChangeScan;
+import io.trino.plugin.deltaforge.change.RowAddress;
+import io.trino.plugin.deltaforge.change.RowChanges;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
@@ -72,7 +75,8 @@ import static java.util.Objects.requireNonNull;
 final class DeltaforgeMetadata
         implements AlterMetadata,
                    AnalyzeMetadata,
-                   NamespaceMetadata
+                   NamespaceMetadata,
+                   RowChangeMetadata
 {
     // A sink uses all cores by itself, and one makes fewer and better clustered files than several
     private static final WriterScalingOptions ONE_SINK_PER_NODE = new WriterScalingOptions(true, false);
@@ -84,12 +88,13 @@ final class DeltaforgeMetadata
     private final TableListing listing;
     private final CreateTable createTable;
     private final Insert insert;
+    private final RowChanges changes;
     private final OptimizeStatement optimize;
     private final Analyze analyze;
     private final Estimates estimates;
 
     @Inject
-    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, OptimizeStatement optimize, Analyze analyze, Estimates estimates)
+    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, RowChanges changes, OptimizeStatement optimize, Analyze analyze, Estimates estimates)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
@@ -98,6 +103,7 @@ final class DeltaforgeMetadata
         this.listing = requireNonNull(listing, "listing is null");
         this.createTable = requireNonNull(createTable, "createTable is null");
         this.insert = requireNonNull(insert, "insert is null");
+        this.changes = requireNonNull(changes, "changes is null");
         this.optimize = requireNonNull(optimize, "optimize is null");
         this.analyze = requireNonNull(analyze, "analyze is null");
         this.estimates = requireNonNull(estimates, "estimates is null");
@@ -113,6 +119,12 @@ final class DeltaforgeMetadata
     public Catalog catalog()
     {
         return catalog;
+    }
+
+    @Override
+    public RowChanges changes()
+    {
+        return changes;
     }
 
     @Override
@@ -163,7 +175,11 @@ final class DeltaforgeMetadata
     @Override
     public ColumnMetadata getColumnMetadata(ConnectorSession session, ConnectorTableHandle table, ColumnHandle column)
     {
-        return column instanceof RewriteColumn rewrite ? rewrite.metadata(snapshot(table).definition()) : describer.column(session, (ScanColumn) column);
+        return switch (column) {
+            case RewriteColumn rewrite -> rewrite.metadata(snapshot(table).definition());
+            case RowAddress address -> address.metadata();
+            default -> describer.column(session, (ScanColumn) column);
+        };
     }
 
     @Override
@@ -281,7 +297,9 @@ final class DeltaforgeMetadata
     @Override
     public Optional<ConstraintApplicationResult<ConnectorTableHandle>> applyFilter(ConnectorSession session, ConnectorTableHandle table, Constraint constraint)
     {
-        return optimize.scan(session, table).map(rewrite -> rewrite.applyFilter(constraint)).orElseGet(() -> Pushdown.applyFilter(session, scan(table), constraint));
+        return optimize.scan(session, table)
+                .map(rewrite -> rewrite.applyFilter(constraint))
+                .orElseGet(() -> Pushdown.applyFilter(session, scan(table), constraint).map(pushed -> changes.enforceIfProven(snapshot(table), constraint, pushed)));
     }
 
     @Override
@@ -342,6 +360,7 @@ final class DeltaforgeMetadata
         return switch (table) {
             case UnreadableTable unreadable -> throw unreadable.failure();
             case RewriteScan rewrite -> rewrite.table();
+            case ChangeScan change -> change.table();
             default -> (ScanHandle) table;
         };
     }

@@ -1,5 +1,7 @@
 package io.trino.plugin.deltaforge;
 
+import io.trino.plugin.deltaforge.change.ChangeModule;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
@@ -32,6 +34,7 @@ final class DeltaforgeModule
         binder.install(new ScanModule());
         binder.install(new WriteModule());
         binder.install(new DdlModule());
+        binder.install(new ChangeModule());
         binder.install(new MaintenanceModule());
         binder.install(new AnalyzeModule());
 
@@ -44,6 +47,7 @@ final class DeltaforgeModule
         binder.bind(DeltaforgeTransactions.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(DeltaforgeSplitManager.class).in(SINGLETON);
         binder.bind(ConnectorPageSourceProvider.class).to(DeltaforgePageSourceProvider.class).in(SINGLETON);
+        binder.bind(ConnectorPageSinkProvider.class).to(DeltaforgePageSinkProvider.class).in(SINGLETON);
         // One for every transaction
         binder.bind(DeltaforgeMetadata.class);
     }

@@ -1,5 +1,8 @@
 package io.trino.plugin.deltaforge;
 
+import io.trino.plugin.deltaforge.change.ChangePageSources;
+import io.trino.plugin.deltaforge.change.ChangeScan;
+import io.trino.plugin.deltaforge.scan.ScanSplit;
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.maintenance.RewriteColumn;
 import io.trino.plugin.deltaforge.maintenance.RewritePageSources;
@@ -29,12 +32,14 @@ final class DeltaforgePageSourceProvider
 {
     private final ScanPageSourceProvider scans;
     private final RewritePageSources rewrites;
+    private final ChangePageSources changes;
 
     @Inject
-    DeltaforgePageSourceProvider(ScanPageSourceProvider scans, RewritePageSources rewrites)
+    DeltaforgePageSourceProvider(ScanPageSourceProvider scans, RewritePageSources rewrites, ChangePageSources changes)
     {
         this.scans = requireNonNull(scans, "scans is null");
         this.rewrites = requireNonNull(rewrites, "rewrites is null");
+        this.changes = requireNonNull(changes, "changes is null");
     }
 
     @Override
@@ -53,6 +58,9 @@ final class DeltaforgePageSourceProvider
         }
         if (columns.stream().anyMatch(RewriteColumn.class::isInstance)) {
             throw new TrinoException(NOT_SUPPORTED, "The hidden columns $cell and $row serve optimize and cannot be read");
+        }
+        if (table instanceof ChangeScan scan) {
+            return changes.open(session, scan, (ScanSplit) split, columns, dynamicFilter, memory);
         }
         return scans.createPageSource(transaction, session, split, table, credentials, columns, dynamicFilter, memory);
     }

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge;
 
+import io.trino.plugin.deltaforge.change.ChangeScan;
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.maintenance.RewriteScan;
@@ -39,6 +40,9 @@ final class DeltaforgeSplitManager
         Snapshot snapshot = transactions.get(transaction).snapshot(table);
         if (table instanceof RewriteScan rewrite) {
             return rewriteSplits.create(session, snapshot, rewrite);
+        }
+        if (table instanceof ChangeScan change) {
+            return transactions.get(transaction).changes().watch(session, scanSplits.create(session, snapshot, change.table(), constraint));
         }
         return scanSplits.create(session, snapshot, (ScanHandle) table, constraint);
     }

@@ -74,7 +74,7 @@ final class FileSampler
         List<Input> shuffled = new ArrayList<>(inputs);
         Collections.shuffle(shuffled, new Random(inputs.size()));
         int parts = Math.min(TRIAL_FILES, inputs.size());
-        List<ScanColumn> columns = RewriteColumn.rowColumns(snapshot.definition());
+        List<ScanColumn> columns = ScanColumn.storedColumns(snapshot.definition());
         return inParallel(IntStream.range(0, parts).boxed().toList(), part -> {
             Trial trial = new Trial(parts);
             for (int next = part; next < shuffled.size() && trial.wantsMore(); next += parts) {

@@ -2,7 +2,6 @@ package io.trino.plugin.deltaforge.maintenance;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
-import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import io.trino.spi.connector.TableProcedureMetadata;
 import io.trino.spi.procedure.Procedure;
 
@@ -22,8 +21,6 @@ public final class MaintenanceModule
         binder.bind(RewritePageSources.class).in(SINGLETON);
         binder.bind(LocalRewrite.class).in(SINGLETON);
         binder.bind(OptimizeCommit.class).in(SINGLETON);
-        binder.bind(CellPartitioningProvider.class).in(SINGLETON);
-        binder.bind(ConnectorNodePartitioningProvider.class).to(CellPartitioningProvider.class);
         newSetBinder(binder, TableProcedureMetadata.class).addBinding().toInstance(OptimizeStatement.PROCEDURE);
         newSetBinder(binder, Procedure.class).addBinding().toProvider(OptimizeProcedure.class).in(SINGLETON);
         // One for every transaction

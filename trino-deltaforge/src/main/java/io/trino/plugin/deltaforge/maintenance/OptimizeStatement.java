@@ -1,5 +1,7 @@
 package io.trino.plugin.deltaforge.maintenance;
 
+import io.trino.plugin.deltaforge.write.SinkPartitioning;
+import io.trino.plugin.deltaforge.write.SinkPartitioningProvider;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
@@ -50,13 +52,13 @@ public final class OptimizeStatement
 
     private final OptimizePlanner planner;
     private final OptimizeCommit commit;
-    private final CellPartitioningProvider partitionings;
+    private final SinkPartitioningProvider partitionings;
     private volatile Running running;
 
-    private record Running(OptimizeHandle optimize, CellPartitioning partitioning) {}
+    private record Running(OptimizeHandle optimize, SinkPartitioning partitioning) {}
 
     @Inject
-    OptimizeStatement(OptimizePlanner planner, OptimizeCommit commit, CellPartitioningProvider partitionings)
+    OptimizeStatement(OptimizePlanner planner, OptimizeCommit commit, SinkPartitioningProvider partitionings)
     {
         this.planner = requireNonNull(planner, "planner is null");
         this.commit = requireNonNull(commit, "commit is null");
@@ -66,7 +68,7 @@ public final class OptimizeStatement
     public ConnectorTableExecuteHandle prepare(ConnectorSession session, ScanHandle table, Snapshot snapshot, Map<String, Object> arguments, RetryMode retryMode)
     {
         OptimizeOptions options = OptimizeOptions.parse((String) arguments.get(MODE), (String) arguments.get(MAX_REWRITE_SIZE), (String) arguments.get(FILE_SIZE_THRESHOLD), (List<?>) arguments.get(ZORDER_BY));
-        running = new Running(planner.prepare(session, table.name(), snapshot, options), partitionings.choose(retryMode));
+        running = new Running(planner.prepare(session, table.name(), snapshot, options), partitionings.choose(SinkPartitioning.Routing.OUTPUT_FILE, retryMode));
         return running.optimize();
     }
 

@@ -40,16 +40,11 @@ public record RewriteColumn(String name, Kind kind)
         return new ConnectorTableMetadata(table.getTable(), columns, table.getProperties(), table.getComment(), table.getCheckConstraints());
     }
 
-    static List<ScanColumn> rowColumns(TableDefinition table)
-    {
-        return ImmutableList.<ScanColumn>builder().addAll(ScanColumn.visibleColumns(table)).addAll(ScanColumn.rowTrackingColumns(table)).build();
-    }
-
     public ColumnMetadata metadata(TableDefinition table)
     {
         Type type = switch (kind) {
             case CELL -> CellAddress.TYPE;
-            case ROW -> RowType.anonymous(rowColumns(table).stream().map(ScanColumn::storedType).toList());
+            case ROW -> RowType.anonymous(ScanColumn.storedColumns(table).stream().map(ScanColumn::storedType).toList());
         };
         return ColumnMetadata.builder().setName(name).setType(type).setHidden(true).build();
     }

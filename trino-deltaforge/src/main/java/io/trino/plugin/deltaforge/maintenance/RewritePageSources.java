@@ -47,7 +47,7 @@ public final class RewritePageSources
     public ConnectorPageSource open(ConnectorSession session, WriteTarget target, RewriteSplit split, List<Kind> channels, MemoryContext memory)
     {
         RowFormat format = writes.format(target);
-        List<ScanColumn> columns = RewriteColumn.rowColumns(target.definition());
+        List<ScanColumn> columns = ScanColumn.storedColumns(target.definition());
         Block addresses = CellAddress.toBlock(split.tree().map(tree -> addresses(split.firstCell(), tree)).orElse(ImmutableList.of(split.firstCell())));
         // Splits must not break ties alike, or small ones would all send their rows one way
         AtomicLong rowNumber = new AtomicLong(((long) split.ranges().getFirst().file().path().hashCode() << Integer.SIZE) + split.ranges().getFirst().start());

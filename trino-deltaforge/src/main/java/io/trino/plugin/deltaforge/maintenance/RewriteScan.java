@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.maintenance;
 
+import io.trino.plugin.deltaforge.write.SinkPartitioning;
 import com.google.common.collect.ImmutableList;
 import io.trino.plugin.deltaforge.scan.FilterTranslator;
 import io.trino.plugin.deltaforge.scan.FilterTranslator.Translation;
@@ -28,7 +29,7 @@ import static io.trino.plugin.base.expression.ConnectorExpressions.extractConjun
  * @param hasUnusableFilter part of the WHERE clause says nothing about files
  * @param partitioning present if the rows are read on the node that writes them
  */
-public record RewriteScan(ScanHandle table, OptimizeHandle optimize, RowFilter filter, boolean hasUnusableFilter, Optional<CellPartitioning> partitioning)
+public record RewriteScan(ScanHandle table, OptimizeHandle optimize, RowFilter filter, boolean hasUnusableFilter, Optional<SinkPartitioning> partitioning)
         implements ConnectorTableHandle
 {
     static RewriteScan of(ScanHandle table, OptimizeHandle optimize)
@@ -63,7 +64,7 @@ public record RewriteScan(ScanHandle table, OptimizeHandle optimize, RowFilter f
      */
     public Optional<ConnectorTableHandle> applyPartitioning(Optional<ConnectorPartitioningHandle> wanted)
     {
-        if (partitioning.isEmpty() && wanted.orElse(null) instanceof CellPartitioning cells && cells.isOneNode()) {
+        if (partitioning.isEmpty() && wanted.orElse(null) instanceof SinkPartitioning cells && cells.isOneNode()) {
             return Optional.of(new RewriteScan(table, optimize, filter, hasUnusableFilter, Optional.of(cells)));
         }
         return Optional.empty();

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.parquet;
 
+import static java.util.Comparator.comparingInt;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
@@ -122,6 +123,16 @@ final class FileRowGroup
     int pageStart(List<PageLocation> locations, int page)
     {
         return page == locations.size() ? rowCount() : toIntExact(locations.get(page).getFirst_row_index());
+    }
+
+    RowGroupOutline outline()
+            throws IOException
+    {
+        // Large values split a column's pages further, so the one with the fewest shows where the writer meant them to end
+        List<ColumnChunk> chunks = metadata.getColumns();
+        List<PageLocation> locations = pages(IntStream.range(0, chunks.size()).boxed().min(comparingInt(leaf -> chunks.get(leaf).getOffset_index_length())).orElseThrow());
+        List<Integer> pageEnds = IntStream.rangeClosed(1, locations.size()).mapToObj(page -> pageStart(locations, page)).toList();
+        return new RowGroupOutline(start(0), firstRow, rowCount(), metadata.getTotal_byte_size(), pageEnds);
     }
 
     private boolean isOrdered(List<PageLocation> locations)

@@ -1,5 +1,9 @@
 package io.trino.plugin.deltaforge.parquet;
 
+import com.google.common.collect.ImmutableList;
+import io.trino.parquet.reader.MetadataReader;
+import java.util.List;
+import org.apache.parquet.format.FileMetaData;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.trino.filesystem.TrinoInputFile;
@@ -45,6 +49,26 @@ public final class ParquetFiles
         }
         catch (IOException | RuntimeException e) {
             throw closeAllSuppress(source.failure(e), source);
+        }
+    }
+
+    /**
+     * The row groups that have rows, in order.
+     */
+    public List<RowGroupOutline> outline(TrinoInputFile file)
+    {
+        ParquetReaderOptions options = config.builder().build();
+        FileSource source = FileSource.open(file, options);
+        try (source) {
+            FileMetaData footer = MetadataReader.readFooter(source, options, Optional.empty(), Optional.empty()).getParquetMetadata();
+            ImmutableList.Builder<RowGroupOutline> outlines = ImmutableList.builder();
+            for (FileRowGroup rowGroup : ParquetPageSource.rowGroupsInRange(source, footer, 0, Long.MAX_VALUE)) {
+                outlines.add(rowGroup.outline());
+            }
+            return outlines.build();
+        }
+        catch (IOException | RuntimeException e) {
+            throw source.failure(e);
         }
     }
 

@@ -79,12 +79,12 @@ final class ParquetPageSource
         leaves = fields.leaves();
         List<TupleDomain<FieldPath>> anyOf = options.isIgnoreStatistics() ? ImmutableList.of(TupleDomain.all()) : request.anyOf();
         selector = new RowSelector(source, Optional.ofNullable(footer.getFileMetaData().getCreatedBy()), fields, calendar, anyOf, options.isUseColumnIndex());
-        rowGroups = rowGroupsInRange(footer.getParquetMetadata(), request).iterator();
+        rowGroups = rowGroupsInRange(source, footer.getParquetMetadata(), request.start(), request.length()).iterator();
         memory = AggregatedMemoryContext.newAggregatedMemoryContext(request.memoryContext());
         rowGroupMemory = memory.newAggregatedMemoryContext();
     }
 
-    private List<FileRowGroup> rowGroupsInRange(FileMetaData footer, ReadRequest request)
+    static List<FileRowGroup> rowGroupsInRange(FileSource source, FileMetaData footer, long rangeStart, long rangeLength)
     {
         List<FileRowGroup> inRange = new ArrayList<>();
         long firstRow = 0;
@@ -94,7 +94,7 @@ final class ParquetPageSource
                 long start = rowGroup.start(0);
                 // No range would claim such a row group, and its rows would go missing unnoticed
                 checkState(start >= 0 && start < source.getEstimatedSize(), "The file is damaged: a row group starts outside it");
-                if (start >= request.start() && start - request.start() < request.length()) {
+                if (start >= rangeStart && start - rangeStart < rangeLength) {
                     inRange.add(rowGroup);
                 }
             }

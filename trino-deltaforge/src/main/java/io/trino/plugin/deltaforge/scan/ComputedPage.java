@@ -12,14 +12,14 @@ import java.util.function.ObjLongConsumer;
 /**
  * Columns computed from another page on first use, so that those which a filter makes needless are never decoded.
  */
-final class ComputedPage
+public final class ComputedPage
         implements SourcePage
 {
     private final SourcePage source;
     private final List<Function<SourcePage, Block>> columns;
     private final Block[] blocks;
 
-    ComputedPage(SourcePage source, List<Function<SourcePage, Block>> columns)
+    public ComputedPage(SourcePage source, List<Function<SourcePage, Block>> columns)
     {
         this.source = source;
         this.columns = columns;

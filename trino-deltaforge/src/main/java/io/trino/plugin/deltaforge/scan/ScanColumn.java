@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.scan;
 
+import static io.trino.plugin.deltaforge.scan.ScanColumn.Source.DATA;
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
 import io.trino.plugin.deltaforge.log.action.AddFile;
@@ -75,6 +76,14 @@ public record ScanColumn(FieldPath path, Source source)
         return table.schema().fields().stream()
                 .map(field -> of(table, FieldPath.of(field)))
                 .collect(toImmutableList());
+    }
+
+    /**
+     * All that a row takes along to another file: the visible columns, then those of row tracking.
+     */
+    public static List<ScanColumn> storedColumns(TableDefinition table)
+    {
+        return Stream.concat(visibleColumns(table).stream(), rowTrackingColumns(table).stream()).collect(toImmutableList());
     }
 
     /**

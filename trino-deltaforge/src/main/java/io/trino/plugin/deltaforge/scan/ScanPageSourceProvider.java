@@ -62,12 +62,20 @@ public final class ScanPageSourceProvider
             // The plan holds the answer and needs only a row to put it in
             return new FixedPageSource(ImmutableList.of(new Page(1, columns.stream().map(column -> writeNativeValue(types.of(column), null)).toArray(Block[]::new))));
         }
+        return open(session, table, split, columns, dynamicFilter, memory, toSql(columns));
+    }
+
+    /**
+     * @param transform gets the columns in their stored types
+     */
+    public ConnectorPageSource open(ConnectorSession session, ScanHandle table, ScanSplit split, List<ScanColumn> columns, DynamicFilter dynamicFilter, MemoryContext memory, UnaryOperator<SourcePage> transform)
+    {
         RowFilter filter = table.filter().and(RowFilter.of(split.bound()));
         DynamicFilter joined = isDataSkippingEnabled(session) ? dynamicFilter : DynamicFilter.EMPTY;
         return new FilesPageSource(
                 split.ranges(),
                 range -> reader.open(session, range, columns, filter.and(FilterTranslator.translate(joined.getCurrentPredicate()).filter()), memory),
-                toSql(columns));
+                transform);
     }
 
     private UnaryOperator<SourcePage> toSql(List<ScanColumn> columns)

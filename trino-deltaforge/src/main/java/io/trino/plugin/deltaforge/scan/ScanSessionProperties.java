@@ -15,7 +15,7 @@ import static io.trino.plugin.base.session.PropertyMetadataUtil.durationProperty
 import static io.trino.plugin.base.session.PropertyMetadataUtil.validateMinDataSize;
 import static io.trino.spi.session.PropertyMetadata.booleanProperty;
 
-final class ScanSessionProperties
+public final class ScanSessionProperties
         implements SessionPropertiesProvider
 {
     private static final String DATA_SKIPPING_ENABLED = "data_skipping_enabled";
@@ -48,7 +48,7 @@ final class ScanSessionProperties
         return properties;
     }
 
-    static boolean isDataSkippingEnabled(ConnectorSession session)
+    public static boolean isDataSkippingEnabled(ConnectorSession session)
     {
         return session.getProperty(DATA_SKIPPING_ENABLED, Boolean.class);
     }

@@ -32,7 +32,7 @@ public final class SqlTypes
         return TrinoTypes.sqlType(type, jsonType);
     }
 
-    Block toSql(ScanColumn column, Block stored)
+    public Block toSql(ScanColumn column, Block stored)
     {
         return VariantJson.toSql(column.path().type(), stored, jsonType);
     }

@@ -86,7 +86,7 @@ public record CellAddress(int group, int file, int part, boolean oneFile, Region
         return (int) (id >>> FILE_SHIFT) & ((1 << FILE_BITS) - 1);
     }
 
-    private static long field(Block addresses, int field, int position)
+    static long field(Block addresses, int field, int position)
     {
         return BIGINT.getLong(((RowBlock) addresses.getUnderlyingValueBlock()).getFieldBlock(field), addresses.getUnderlyingValuePosition(position));
     }

@@ -32,12 +32,19 @@ record Destination(String directory, Map<String, String> partitionValues, Option
     {
         List<DeltaField> columns = format.target().definition().partitionColumns();
         Page values = format.partitionColumns(rows);
-        StringBuilder directory = new StringBuilder();
         Map<String, String> partitionValues = new LinkedHashMap<>();
         for (int channel = 0; channel < columns.size(); channel++) {
             DeltaField column = columns.get(channel);
-            String value = PartitionValues.format(column.type(), values.getBlock(channel), position);
-            partitionValues.put(column.physicalName(), value);
+            partitionValues.put(column.physicalName(), PartitionValues.format(column.type(), values.getBlock(channel), position));
+        }
+        return of(columns, partitionValues, run);
+    }
+
+    static Destination of(List<DeltaField> partitionColumns, Map<String, String> partitionValues, Optional<String> run)
+    {
+        StringBuilder directory = new StringBuilder();
+        for (DeltaField column : partitionColumns) {
+            String value = PartitionValues.text(column, partitionValues);
             directory.append(escape(column.physicalName())).append('=').append(value == null ? "__HIVE_DEFAULT_PARTITION__" : escape(value)).append('/');
         }
         return new Destination(directory.toString(), partitionValues, run);

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.write;
 
+import com.google.common.collect.Maps;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.ImmutableMap;
@@ -23,6 +24,8 @@ public final class FileMarks
     private static final String KEYS_TAG = "deltaforge.keys";
     private static final String RUN_TAG = "deltaforge.run";
     private static final String TARGET_SIZE_TAG = "deltaforge.targetSize";
+    // Ours, Spark's and Databricks'
+    private static final List<String> LAYOUT_TAG_PREFIXES = List.of("deltaforge.", "ZCUBE_", "LIQUID_");
 
     private final Optional<String> keys;
     private final String targetSize;
@@ -58,6 +61,14 @@ public final class FileMarks
     public boolean isMadeForTargetSize(Map<String, String> tags)
     {
         return targetSize.equals(tags.get(TARGET_SIZE_TAG));
+    }
+
+    /**
+     * Marks a file that holds some rows of another, in the same order.
+     */
+    static AddFile inherit(AddFile copy, AddFile original)
+    {
+        return copy.withClustering(original.clusteringProvider(), Maps.filterKeys(original.tags(), tag -> LAYOUT_TAG_PREFIXES.stream().anyMatch(tag::startsWith)));
     }
 
     AddFile mark(AddFile file, String run, boolean clusteredTable)

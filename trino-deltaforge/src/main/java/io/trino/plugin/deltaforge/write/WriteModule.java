@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.write;
 
+import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
@@ -20,6 +21,8 @@ public final class WriteModule
         binder.bind(WriteSessionProperties.class).in(SINGLETON);
         binder.bind(WriterPool.class).in(SINGLETON);
         binder.bind(Writes.class).in(SINGLETON);
-        binder.bind(ConnectorPageSinkProvider.class).to(PageSinks.class).in(SINGLETON);
+        binder.bind(PageSinks.class).in(SINGLETON);
+        binder.bind(SinkPartitioningProvider.class).in(SINGLETON);
+        binder.bind(ConnectorNodePartitioningProvider.class).to(SinkPartitioningProvider.class);
     }
 }

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.write;
 
+import java.util.Collection;
 import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
@@ -93,6 +94,12 @@ public final class Writes
         return new RewriteWriter(format, pool, new DataFiles(format, fileSystems.create(session), pool), runPrefix);
     }
 
+    public CopyWriter copyWriter(ConnectorSession session, WriteTarget target)
+    {
+        RowFormat format = format(target);
+        return new CopyWriter(format, new DataFiles(format, fileSystems.create(session), pool));
+    }
+
     /**
      * Commits, and deletes the new files if the commit surely failed. After an unknown outcome the log may name them, so they stay.
      */
@@ -110,8 +117,13 @@ public final class Writes
      */
     public void discard(ConnectorSession session, Location table, List<AddFile> newFiles)
     {
+        discardLocations(session, table, newFiles.stream().map(file -> file.location(table)).toList());
+    }
+
+    public void discardLocations(ConnectorSession session, Location table, Collection<Location> newFiles)
+    {
         try {
-            fileSystems.create(session).deleteFiles(newFiles.stream().map(file -> file.location(table)).toList());
+            fileSystems.create(session).deleteFiles(newFiles);
         }
         catch (IOException e) {
             // The user needs the reason for the failed write more than this one

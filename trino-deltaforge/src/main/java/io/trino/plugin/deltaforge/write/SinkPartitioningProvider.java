@@ -1,7 +1,7 @@
-package io.trino.plugin.deltaforge.maintenance;
+package io.trino.plugin.deltaforge.write;
 
 import com.google.inject.Inject;
-import io.trino.plugin.deltaforge.write.CellAddress;
+import io.trino.plugin.deltaforge.write.SinkPartitioning.Routing;
 import io.trino.spi.Node;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.BucketFunction;
@@ -23,7 +23,7 @@ import static io.trino.spi.connector.ConnectorBucketNodeMap.createBucketNodeMap;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-final class CellPartitioningProvider
+public final class SinkPartitioningProvider
         implements ConnectorNodePartitioningProvider
 {
     // A task that may be retried cannot be tied to a node, so the engine spreads this many buckets
@@ -32,20 +32,20 @@ final class CellPartitioningProvider
     private final NodeManager nodes;
 
     @Inject
-    CellPartitioningProvider(NodeManager nodes)
+    SinkPartitioningProvider(NodeManager nodes)
     {
         this.nodes = requireNonNull(nodes, "nodes is null");
     }
 
-    CellPartitioning choose(RetryMode retryMode)
+    public SinkPartitioning choose(Routing routing, RetryMode retryMode)
     {
-        return retryMode == RetryMode.NO_RETRIES ? new CellPartitioning(Math.max(1, nodes.getWorkerNodes().size()), true) : new CellPartitioning(MOVABLE_BUCKETS, false);
+        return retryMode == RetryMode.NO_RETRIES ? new SinkPartitioning(routing, Math.max(1, nodes.getWorkerNodes().size()), true) : new SinkPartitioning(routing, MOVABLE_BUCKETS, false);
     }
 
     @Override
     public Optional<ConnectorBucketNodeMap> getBucketNodeMapping(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle)
     {
-        CellPartitioning partitioning = (CellPartitioning) handle;
+        SinkPartitioning partitioning = (SinkPartitioning) handle;
         if (!partitioning.bucketPerNode()) {
             return Optional.of(createBucketNodeMap(partitioning.buckets()));
         }
@@ -68,6 +68,9 @@ final class CellPartitioningProvider
         if (bucketCount == 1) {
             return (_, _) -> 0;
         }
-        return (page, position) -> CellAddress.fileNumber(page.getBlock(0), position) % bucketCount;
+        return switch (((SinkPartitioning) handle).routing()) {
+            case OUTPUT_FILE -> (page, position) -> CellAddress.fileNumber(page.getBlock(0), position) % bucketCount;
+            case INPUT_FILE -> (page, position) -> Math.floorMod(CellAddress.field(page.getBlock(0), 0, position), bucketCount);
+        };
     }
 }

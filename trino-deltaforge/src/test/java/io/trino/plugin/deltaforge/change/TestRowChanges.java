@@ -1,0 +1,206 @@
+package io.trino.plugin.deltaforge.change;
+
+import io.trino.Session;
+import io.trino.plugin.deltaforge.TableDirectories;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static com.google.common.collect.Iterables.getOnlyElement;
+import static org.assertj.core.api.Assertions.assertThat;
+import com.fasterxml.jackson.databind.JsonNode;
+
+final class TestRowChanges
+        extends AbstractChangeTest
+{
+    private static final String VECTORS = "deletion_vectors_enabled = true";
+    private static final String COPIES = "deletion_vectors_enabled = false";
+
+    @Test
+    void testPointChangesWithDeletionVectors()
+    {
+        createHundreds("marked", VECTORS);
+        assertThat(dataFilesOpenedBy("DELETE FROM marked WHERE id = 150", 1)).isEqualTo(1);
+        assertThat(committed("marked", "add")).singleElement().satisfies(add -> {
+            assertThat(add.get("path")).isEqualTo(committed("marked", "remove").getFirst().get("path"));
+            assertThat(add.get("clusteringProvider").textValue()).isEqualTo("deltaforge");
+            assertThat(add.get("stats").textValue()).contains("\"numRecords\":100", "\"tightBounds\":false", "\"minValues\":{\"id\":100");
+        });
+        assertThat(metric("marked", "numAddedBytes")).isZero();
+
+        assertThat(dataFilesOpenedBy("UPDATE marked SET v = -1 WHERE id = 151", 1)).isEqualTo(1);
+        assertThat(committed("marked", "add")).extracting(add -> add.at("/deletionVector/cardinality").asInt()).containsExactlyInAnyOrder(2, 0);
+        assertThat(metric("marked", "numCopiedRows")).isZero();
+        assertThat(metric("marked", "numDeletionVectorsUpdated")).isEqualTo(1);
+        assertQuery("SELECT id, v FROM marked WHERE id BETWEEN 149 AND 152", "VALUES (149, 149), (151, -1), (152, 152)");
+
+        // The last rows of a file take it with them
+        assertUpdate("DELETE FROM marked WHERE id / 100 = 1", 99);
+        assertThat(committed("marked", "add")).isEmpty();
+        assertQuery("SELECT count(*), count(DISTINCT \"$path\") FROM marked", "VALUES (300, 3)");
+    }
+
+    @Test
+    void testCopiesKeepOrderAndMarks()
+    {
+        Session smallPages = Session.builder(sessionWith("parquet_writer_row_group_max_row_count", "8000")).setCatalogSessionProperty("lake", "parquet_writer_page_value_count", "200").build();
+        assertUpdate(smallPages, "CREATE TABLE items WITH (clustered_by = ARRAY['shipdate', 'partkey']) AS TABLE tpch.tiny.lineitem", 60175);
+        JsonNode original = getOnlyElement(committed("items", "add"));
+        String probe = "SELECT sum(quantity) FROM items WHERE partkey = 777";
+        long rowsReadBefore = rowsRead(probe);
+        long deleted = (long) computeScalar("SELECT count(*) FROM items WHERE linenumber = 2");
+
+        assertUpdate("DELETE FROM items WHERE linenumber = 2", deleted);
+        JsonNode copy = getOnlyElement(committed("items", "add"));
+        assertThat(copy.get("tags")).isNotEmpty().isEqualTo(original.get("tags"));
+        assertThat(copy.get("clusteringProvider")).isEqualTo(original.get("clusteringProvider"));
+        assertThat(metric("items", "numCopiedRows")).isEqualTo(60175 - deleted);
+        assertThat(rowsRead(probe)).isLessThan(rowsReadBefore).isLessThan(60175 / 8);
+        assertQuery("SELECT count(*), sum(orderkey * linenumber), max(comment) FROM items", "SELECT count(*), sum(orderkey * linenumber), max(comment) FROM lineitem WHERE linenumber <> 2");
+
+        // Row groups too large to hold at once are copied piece by piece
+        assertUpdate(sessionWith("parquet_writer_row_group_max_row_count", "1000"), "DELETE FROM items WHERE orderkey = 1", 5);
+        assertQuery("SELECT count(*), sum(orderkey * linenumber) FROM items", "SELECT count(*), sum(orderkey * linenumber) FROM lineitem WHERE linenumber <> 2 AND orderkey <> 1");
+    }
+
+    @Test
+    void testWholeFilesAreDeletedUnread()
+    {
+        createHundreds("whole", COPIES + ", change_data_feed_enabled = true");
+        assertThat(dataFilesOpenedBy("DELETE FROM whole WHERE id < 100 OR v >= 300", 200)).isZero();
+        assertThat(dataFilesOpenedBy("DELETE FROM whole WHERE id > 1000", 0)).isZero();
+        assertThat(metric("whole", "numDeletedRows")).isEqualTo(200);
+        // What statistics cannot judge still counts
+        assertUpdate("DELETE FROM whole WHERE id < 200 AND v % 2 = 0", 50);
+        assertUpdate("DELETE FROM whole WHERE id < 200 AND id IN (SELECT nationkey + 100 FROM tpch.tiny.nation)", 12);
+        assertUpdate("DELETE FROM whole WHERE id < 200 AND rand() < 0", 0);
+        assertUpdate("UPDATE whole SET v = NULL WHERE id BETWEEN 200 AND 299", 100);
+        assertUpdate("DELETE FROM whole WHERE v > 0", 38);
+        assertThat(dataFilesOpenedBy("DELETE FROM whole", 100)).isZero();
+        assertQueryReturnsEmptyResult("TABLE whole");
+    }
+
+    @Test
+    void testCoveredFilesAreNotRewritten()
+    {
+        createHundreds("covered", COPIES);
+        assertUpdate("DELETE FROM covered WHERE id < 250", 250);
+        assertThat(committed("covered", "remove")).hasSize(3);
+        assertThat(metric("covered", "numCopiedRows")).isEqualTo(50);
+    }
+
+    @Test
+    void testPartitions()
+    {
+        assertUpdate("CREATE TABLE parts WITH (partitioned_by = ARRAY['p']) AS SELECT * FROM (VALUES ('a b:%', 1), ('a b:%', 2), (NULL, 3), (NULL, 4), ('c', 5), ('c', 6)) t(p, id)", 6);
+        assertThat(dataFilesOpenedBy("DELETE FROM parts WHERE p = 'c'", 2)).isZero();
+        assertUpdate("UPDATE parts SET p = 'moved' WHERE id IN (1, 3)", 2);
+        assertQuery("TABLE parts", "VALUES ('moved', 1), ('a b:%', 2), ('moved', 3), (NULL, 4)");
+        assertUpdate("DELETE FROM parts WHERE length(p) = 5 AND id <> 3", 2);
+        assertQuery("TABLE parts", "VALUES ('moved', 3), (NULL, 4)");
+    }
+
+    @Test
+    void testTruncate()
+    {
+        createHundreds("emptied", VECTORS);
+        assertUpdate("DELETE FROM emptied WHERE id = 1", 1);
+        assertUpdate("TRUNCATE TABLE emptied");
+        assertThat(committed("emptied", "remove")).hasSize(4);
+        assertQuery("SELECT count(*) FROM emptied", "VALUES 0");
+        assertQuery("SELECT count(*) FROM emptied FOR VERSION AS OF 5", "VALUES 399");
+    }
+
+    @Test
+    void testMerge()
+    {
+        for (String properties : List.of(VECTORS, COPIES)) {
+            createHundreds("merged", properties);
+            String merge = """
+                           MERGE INTO merged t USING (VALUES (110, 'set'), (111, 'add'), (112, 'drop'), (113, 'keep'), (500, 'new')) s(id, action) ON t.id = s.id
+                           WHEN MATCHED AND action = 'set' THEN UPDATE SET id = 1000
+                           WHEN MATCHED AND action = 'drop' THEN DELETE
+                           WHEN MATCHED AND action = 'add' THEN UPDATE SET v = v + 1
+                           WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)
+                           """;
+            assertThat(dataFilesOpenedBy(merge, 4)).isEqualTo(1);
+            assertQuery("SELECT * FROM merged WHERE id BETWEEN 110 AND 113 OR id >= 400", "VALUES (1000, 110), (111, 112), (113, 113), (500, NULL)");
+            assertThat(Stream.of("numTargetRowsInserted", "numTargetRowsUpdated", "numTargetRowsDeleted").map(name -> metric("merged", name))).containsExactly(1L, 2L, 1L);
+            assertUpdate("DROP TABLE merged");
+        }
+    }
+
+    @Test
+    void testRowMatchedTwiceIsRefused()
+    {
+        createHundreds("twice", VECTORS);
+        List<String> files = files("twice");
+        assertQueryFails(
+                "MERGE INTO twice t USING (VALUES (1, 1), (1, 2)) s(id, n) ON t.id = s.id WHEN MATCHED AND n = 1 THEN UPDATE SET v = 0 WHEN MATCHED THEN UPDATE SET v = 7",
+                "One MERGE target table row matched more than one source row");
+        assertThat(files("twice")).isEqualTo(files);
+    }
+
+    @Test
+    void testNoChangeMakesNoCommit()
+    {
+        createHundreds("untouched", COPIES);
+        assertUpdate("DELETE FROM untouched WHERE v % 1000 = 999", 0);
+        assertUpdate("UPDATE untouched SET v = 0 WHERE false", 0);
+        assertUpdate("MERGE INTO untouched t USING (VALUES 1) s(id) ON t.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (1, 1)", 0);
+        computeActual("EXPLAIN DELETE FROM untouched");
+        assertThat(version("untouched")).isEqualTo(4);
+    }
+
+    @Test
+    void testVectorsOutliveTheirProperty()
+    {
+        createHundreds("switched", VECTORS);
+        assertUpdate("DELETE FROM switched WHERE id IN (1, 101)", 2);
+        assertUpdate("ALTER TABLE switched SET PROPERTIES " + COPIES);
+        assertUpdate("DELETE FROM switched WHERE id = 2", 1);
+        assertThat(getOnlyElement(committed("switched", "add")).has("deletionVector")).isFalse();
+        assertQuery("SELECT id FROM switched WHERE id % 100 < 3 AND id < 200", "VALUES 0, 100, 102");
+    }
+
+    @Test
+    void testWrongRecordCountCostsNoRows()
+    {
+        createHundreds("counted", VECTORS);
+        TableDirectories.copyAsAnotherEngine(directory("counted"), directory("miscounted"), line -> line.replace("numRecords\\\":100", "numRecords\\\":1"));
+        assertUpdate("DELETE FROM miscounted WHERE id = 7", 1);
+        assertQuery("SELECT sum(v) FROM miscounted WHERE id < 100", "VALUES 4943");
+    }
+
+    @Test
+    void testFilesWithoutStatistics()
+    {
+        createHundreds("described", VECTORS);
+        TableDirectories.copyAsAnotherEngine(directory("described"), directory("bare"), line -> line.replace("\"stats\"", "\"unknown\""));
+        assertUpdate("DELETE FROM bare WHERE id < 101", 101);
+        assertThat(getOnlyElement(committed("bare", "add")).get("stats").textValue()).contains("\"numRecords\":100");
+        assertUpdate("DELETE FROM bare", 299);
+    }
+
+    @Test
+    void testVariants()
+    {
+        assertUpdate("CREATE TABLE variants (id int, a json, b array(json), c varchar)");
+        assertUpdate("INSERT INTO variants VALUES (1, JSON '{\"x\": 1}', ARRAY[JSON '2', NULL], 'one'), (2, NULL, NULL, 'two')", 2);
+        assertUpdate("UPDATE variants SET c = upper(c)", 2);
+        assertUpdate("MERGE INTO variants t USING (VALUES 1, 2, 3) s(id) ON t.id = s.id WHEN MATCHED AND s.id = 1 THEN UPDATE SET a = JSON '[]' WHEN MATCHED THEN UPDATE SET b = ARRAY[JSON 'true'] WHEN NOT MATCHED THEN INSERT (id, a) VALUES (3, JSON '3')", 3);
+        assertQuery("SELECT id, json_format(a), json_format(CAST(b AS json)), c FROM variants", "VALUES (1, '[]', '[2,null]', 'ONE'), (2, NULL, '[true]', 'TWO'), (3, '3', NULL, NULL)");
+    }
+
+    @Test
+    void testHiddenColumnsCannotBeSet()
+    {
+        assertUpdate("CREATE TABLE hidden AS SELECT 1 id", 1);
+        assertQueryFails("UPDATE hidden SET \"$path\" = 'x'", ".*(hidden column \\$path|column .*\\$path.* is not in the target table).*");
+        assertUpdate("DELETE FROM hidden WHERE \"$path\" LIKE '%.parquet'", 1);
+    }
+
+    private long rowsRead(String sql)
+    {
+        return getDistributedQueryRunner().getCoordinator().getQueryManager().getFullQueryInfo(getDistributedQueryRunner().executeWithPlan(getSession(), sql).queryId()).getQueryStats().getPhysicalInputPositions();
+    }
+}
