@@ -52,6 +52,6 @@ final class DeltaforgePageSinkProvider
     @Override
     public ConnectorMergeSink createMergeSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorMergeTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId sinkId)
     {
-        return changes.create(session, (ChangeHandle) handle);
+        return changes.create(session, (ChangeHandle) handle, sinkId);
     }
 }

@@ -59,7 +59,7 @@ public record ChangeSet(List<AddFile> removed, List<AddFile> marked, List<AddFil
 
     Transaction toTransaction(Snapshot snapshot)
     {
-        return snapshot.newTransaction(rows.writeKind()).remove(removed).add(marked).add(added).addChangeFiles(feed);
+        return snapshot.newTransaction(rows.writeKind()).remove(removed).add(marked).add(added).addChangeFiles(feed).useIdentityValues(rows.identityValuesUsed());
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.change;
 
+import io.trino.spi.connector.ConnectorPageSinkId;
 import com.google.inject.Inject;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltaforge.write.Writes;
@@ -22,11 +23,12 @@ public final class ChangeSinks
         this.files = requireNonNull(files, "files is null");
     }
 
-    public ConnectorMergeSink create(ConnectorSession session, ChangeHandle handle)
+    public ConnectorMergeSink create(ConnectorSession session, ChangeHandle handle, ConnectorPageSinkId sinkId)
     {
         return new ChangeSink(() -> {
             Optional<FeedWriter> feed = Optional.of(handle).filter(ChangeHandle::writesChangeFiles).map(_ -> new FeedWriter(session, writes, handle.target()));
-            return new ChangeWriter(handle, new RowOutput(session, writes, handle.target()), new RowRemoval(session, handle, fileSystems.create(session), writes, files), feed);
+            RowRemoval removal = new RowRemoval(session, handle, fileSystems.create(session), writes, files);
+            return new ChangeWriter(handle, () -> writes.newRows(session, handle.target(), sinkId), new RowOutput(session, writes, handle.target()), removal, feed);
         });
     }
 }

@@ -1,5 +1,8 @@
 package io.trino.plugin.deltaforge.change;
 
+import com.google.common.base.Suppliers;
+import io.trino.plugin.deltaforge.expression.NewRows;
+import java.util.function.Supplier;
 import it.unimi.dsi.fastutil.ints.Int2ObjectArrayMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
@@ -31,15 +34,20 @@ final class ChangeWriter
     private final List<ScanColumn> columns;
     private final List<ScanColumn> carried;
     private final int tableColumnCount;
+    private final Supplier<NewRows> rules;
     private final RowOutput output;
     private final RowRemoval removal;
     private final Optional<FeedWriter> feed;
     private final Long2ObjectMap<RemovedRows> removedByFile = new Long2ObjectOpenHashMap<>();
     private RowCounts counts = RowCounts.NONE;
 
-    ChangeWriter(ChangeHandle handle, RowOutput output, RowRemoval removal, Optional<FeedWriter> feed)
+    /**
+     * @param rules not called for a mere DELETE, which works even where the table's expressions cannot be evaluated
+     */
+    ChangeWriter(ChangeHandle handle, Supplier<NewRows> rules, RowOutput output, RowRemoval removal, Optional<FeedWriter> feed)
     {
         this.handle = handle;
+        this.rules = Suppliers.memoize(rules::get);
         this.output = output;
         this.removal = removal;
         this.feed = feed;
@@ -73,19 +81,22 @@ final class ChangeWriter
                 default -> throw new IllegalArgumentException("Unknown operation: " + TINYINT.getByte(operations, position));
             }
         }
-        count(new RowCounts(inserts.size(), page.getPositionCount() - inserts.size() - deletes, deletes, 0));
+        count(new RowCounts(inserts.size(), page.getPositionCount() - inserts.size() - deletes, deletes, 0, 0));
 
         if (!inserts.isEmpty()) {
-            write(newRows(page, inserts, _ -> false), ChangeType.INSERT);
+            write(rules.get().inserted(newRows(page, inserts, _ -> false)), ChangeType.INSERT);
         }
         updatesByClause.forEach((clause, updates) -> {
             Set<ScanColumn> assigned = handle.assignments().get(clause);
-            write(newRows(page, updates, column -> carried.contains(column) && !assigned.contains(column)), ChangeType.UPDATE_POSTIMAGE);
+            write(rules.get().updated(newRows(page, updates, column -> carried.contains(column) && !assigned.contains(column))), ChangeType.UPDATE_POSTIMAGE);
         });
     }
 
     ChangeSet finish()
     {
+        if (counts.inserted() > 0) {
+            count(new RowCounts(0, 0, 0, 0, rules.get().identityValuesUsed()));
+        }
         ChangeSet removed = removal.remove(removedByFile, feed);
         return ChangeSet.union(List.of(removed, new ChangeSet(List.of(), List.of(), output.finish(), feed.map(FeedWriter::finish).orElse(List.of()), counts)));
     }

@@ -95,7 +95,7 @@ public final class RowChanges
     public long deleteWholeFiles(Snapshot snapshot, ScanHandle table)
     {
         long rows = select(snapshot, table.filter()).mapToLong(files -> Arrays.stream(files.positions()).mapToLong(files::liveRows).sum()).sum();
-        removeFiles(snapshot, table.filter(), removed -> ChangeHistory.describe(new ChangeSet(removed, List.of(), List.of(), List.of(), new RowCounts(0, 0, rows, 0))));
+        removeFiles(snapshot, table.filter(), removed -> ChangeHistory.describe(new ChangeSet(removed, List.of(), List.of(), List.of(), new RowCounts(0, 0, rows, 0, 0))));
         return rows;
     }
 
@@ -109,9 +109,10 @@ public final class RowChanges
         TableDefinition definition = snapshot.definition();
         // The engine does not say whether the statement deletes or inserts, so the sinks check that with their first such row
         definition.checkWritable(updateCaseColumns.isEmpty() ? WriteKind.METADATA : WriteKind.UPDATE);
+        updateCaseColumns.values().stream().flatMap(Collection::stream).forEach(column -> definition.rules().checkAssignable(((ScanColumn) column).path().column().name()));
         WriteTarget target = writes.target(session, snapshot.location(), definition)
                 .withExtraColumns(ScanColumn.rowTrackingColumns(definition).stream().map(column -> column.path().column()).toList());
-        return new ChangeHandle(table, target, Maps.transformValues(updateCaseColumns, columns -> columns.stream().map(RowChanges::assignable).collect(toImmutableSet())));
+        return new ChangeHandle(table, target, Maps.transformValues(updateCaseColumns, columns -> columns.stream().map(ScanColumn.class::cast).collect(toImmutableSet())));
     }
 
     /**
@@ -157,14 +158,6 @@ public final class RowChanges
             writes.discardLocations(session, snapshot.location(), changes.newFiles(snapshot.location()));
         }
         result.versionOrThrow();
-    }
-
-    private static ScanColumn assignable(ColumnHandle handle)
-    {
-        if (handle instanceof ScanColumn column && column.inSchema()) {
-            return column;
-        }
-        throw new TrinoException(NOT_SUPPORTED, "Cannot set the hidden column %s: its values follow from the table's files".formatted(handle));
     }
 
     private static void removeFiles(Snapshot snapshot, RowFilter filter, Function<List<AddFile>, Operation> operation)

@@ -21,7 +21,7 @@ final class RowOutput
 
     RowOutput(ConnectorSession session, Writes writes, WriteTarget target)
     {
-        sink = new RowWriterSink(writes.insertWriter(session, target), UnaryOperator.identity());
+        sink = new RowWriterSink(writes.insertWriter(session, target));
     }
 
     void append(Page rows)

@@ -65,7 +65,7 @@ final class RowRemoval
             }
         });
         writeVectors();
-        return new ChangeSet(removed, marked, copies.finish(), List.of(), new RowCounts(0, 0, 0, copiedRows));
+        return new ChangeSet(removed, marked, copies.finish(), List.of(), new RowCounts(0, 0, 0, copiedRows, 0));
     }
 
     void abort()

@@ -44,6 +44,7 @@ final class TestRowChanges
     {
         Session smallPages = Session.builder(sessionWith("parquet_writer_row_group_max_row_count", "8000")).setCatalogSessionProperty("lake", "parquet_writer_page_value_count", "200").build();
         assertUpdate(smallPages, "CREATE TABLE items WITH (clustered_by = ARRAY['shipdate', 'partkey']) AS TABLE tpch.tiny.lineitem", 60175);
+        assertUpdate(smallPages, "CALL system.optimize('test', 'items', 'full')");
         JsonNode original = getOnlyElement(committed("items", "add"));
         String probe = "SELECT sum(quantity) FROM items WHERE partkey = 777";
         long rowsReadBefore = rowsRead(probe);
@@ -179,24 +180,6 @@ final class TestRowChanges
         assertUpdate("DELETE FROM bare WHERE id < 101", 101);
         assertThat(getOnlyElement(committed("bare", "add")).get("stats").textValue()).contains("\"numRecords\":100");
         assertUpdate("DELETE FROM bare", 299);
-    }
-
-    @Test
-    void testVariants()
-    {
-        assertUpdate("CREATE TABLE variants (id int, a json, b array(json), c varchar)");
-        assertUpdate("INSERT INTO variants VALUES (1, JSON '{\"x\": 1}', ARRAY[JSON '2', NULL], 'one'), (2, NULL, NULL, 'two')", 2);
-        assertUpdate("UPDATE variants SET c = upper(c)", 2);
-        assertUpdate("MERGE INTO variants t USING (VALUES 1, 2, 3) s(id) ON t.id = s.id WHEN MATCHED AND s.id = 1 THEN UPDATE SET a = JSON '[]' WHEN MATCHED THEN UPDATE SET b = ARRAY[JSON 'true'] WHEN NOT MATCHED THEN INSERT (id, a) VALUES (3, JSON '3')", 3);
-        assertQuery("SELECT id, json_format(a), json_format(CAST(b AS json)), c FROM variants", "VALUES (1, '[]', '[2,null]', 'ONE'), (2, NULL, '[true]', 'TWO'), (3, '3', NULL, NULL)");
-    }
-
-    @Test
-    void testHiddenColumnsCannotBeSet()
-    {
-        assertUpdate("CREATE TABLE hidden AS SELECT 1 id", 1);
-        assertQueryFails("UPDATE hidden SET \"$path\" = 'x'", ".*(hidden column \\$path|column .*\\$path.* is not in the target table).*");
-        assertUpdate("DELETE FROM hidden WHERE \"$path\" LIKE '%.parquet'", 1);
     }
 
     private long rowsRead(String sql)

@@ -29,13 +29,13 @@ import static io.trino.plugin.deltaforge.log.table.WriteKind.UPDATE;
 public enum TableFeature
 {
     APPEND_ONLY("appendOnly", WRITERS, 2, enabled(TableProperties.APPEND_ONLY), DELETE, UPDATE),
-    INVARIANTS("invariants", WRITERS, 2, fieldMetadata(TableRules.INVARIANT), UPDATE),
-    CHECK_CONSTRAINTS("checkConstraints", WRITERS, 3, property(TableRules.CONSTRAINT_PREFIX), UPDATE),
+    INVARIANTS("invariants", WRITERS, 2, fieldMetadata(TableRules.INVARIANT)),
+    CHECK_CONSTRAINTS("checkConstraints", WRITERS, 3, property(TableRules.CONSTRAINT_PREFIX)),
     CHANGE_DATA_FEED("changeDataFeed", WRITERS, 4, table -> table.properties().changeDataFeedEnabled()),
-    GENERATED_COLUMNS("generatedColumns", WRITERS, 4, fieldMetadata(TableRules.GENERATION_EXPRESSION), UPDATE),
+    GENERATED_COLUMNS("generatedColumns", WRITERS, 4, fieldMetadata(TableRules.GENERATION_EXPRESSION)),
     COLUMN_MAPPING("columnMapping", READERS, 5, table -> table.properties().requestsColumnMapping()),
-    IDENTITY_COLUMNS("identityColumns", WRITERS, 6, fieldMetadata("delta.identity."), UPDATE),
-    COLUMN_DEFAULTS("allowColumnDefaults", WRITERS, 7, fieldMetadata(ColumnDefaults.KEY), UPDATE),
+    IDENTITY_COLUMNS("identityColumns", WRITERS, 6, fieldMetadata("delta.identity.")),
+    COLUMN_DEFAULTS("allowColumnDefaults", WRITERS, 7, fieldMetadata(ColumnDefaults.KEY)),
     DELETION_VECTORS("deletionVectors", READERS, 7, enabled(TableProperties.DELETION_VECTORS)),
     DOMAIN_METADATA("domainMetadata", WRITERS, 7, table -> table.clusteringDomain().isPresent() || table.properties().isTrue(TableProperties.ROW_TRACKING)),
     CLUSTERING("clustering", WRITERS, 7, table -> table.clusteringDomain().isPresent()),
