@@ -1,14 +1,14 @@
 package io.trino.plugin.deltaforge;
 
-import io.trino.plugin.deltaforge.change.ChangeScan;
-import io.trino.plugin.deltaforge.change.RowAddress;
-import io.trino.plugin.deltaforge.change.RowChanges;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.analyze.Analyze;
 import io.trino.plugin.deltaforge.analyze.Estimates;
 import io.trino.plugin.deltaforge.catalog.Catalog;
+import io.trino.plugin.deltaforge.change.ChangeScan;
+import io.trino.plugin.deltaforge.change.RowAddress;
+import io.trino.plugin.deltaforge.change.RowChanges;
 import io.trino.plugin.deltaforge.ddl.CreateTable;
 import io.trino.plugin.deltaforge.ddl.Insert;
 import io.trino.plugin.deltaforge.ddl.TableDescriber;

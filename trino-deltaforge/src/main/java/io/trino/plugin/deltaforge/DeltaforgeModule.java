@@ -1,18 +1,18 @@
 package io.trino.plugin.deltaforge;
 
-import io.trino.plugin.deltaforge.change.ChangeModule;
-import io.trino.spi.connector.ConnectorPageSinkProvider;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.plugin.deltaforge.analyze.AnalyzeModule;
 import io.trino.plugin.deltaforge.catalog.CatalogModule;
+import io.trino.plugin.deltaforge.change.ChangeModule;
 import io.trino.plugin.deltaforge.ddl.DdlModule;
 import io.trino.plugin.deltaforge.log.LogModule;
 import io.trino.plugin.deltaforge.maintenance.MaintenanceModule;
 import io.trino.plugin.deltaforge.parquet.ParquetModule;
 import io.trino.plugin.deltaforge.scan.ScanModule;
 import io.trino.plugin.deltaforge.write.WriteModule;
+import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.TableProcedureMetadata;

@@ -15,7 +15,9 @@ import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableCredentials;
 import io.trino.spi.connector.ConnectorTableExecuteHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
+
 import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 final class DeltaforgePageSinkProvider

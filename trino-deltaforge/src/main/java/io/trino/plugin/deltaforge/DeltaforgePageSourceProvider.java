@@ -1,14 +1,14 @@
 package io.trino.plugin.deltaforge;
 
+import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.change.ChangePageSources;
 import io.trino.plugin.deltaforge.change.ChangeScan;
-import io.trino.plugin.deltaforge.scan.ScanSplit;
-import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.maintenance.RewriteColumn;
 import io.trino.plugin.deltaforge.maintenance.RewritePageSources;
 import io.trino.plugin.deltaforge.maintenance.RewriteScan;
 import io.trino.plugin.deltaforge.maintenance.RewriteSplit;
 import io.trino.plugin.deltaforge.scan.ScanPageSourceProvider;
+import io.trino.plugin.deltaforge.scan.ScanSplit;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPageSource;

@@ -1,7 +1,7 @@
 package io.trino.plugin.deltaforge;
 
-import io.trino.plugin.deltaforge.change.ChangeScan;
 import com.google.inject.Inject;
+import io.trino.plugin.deltaforge.change.ChangeScan;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.maintenance.RewriteScan;
 import io.trino.plugin.deltaforge.maintenance.RewriteSplits;

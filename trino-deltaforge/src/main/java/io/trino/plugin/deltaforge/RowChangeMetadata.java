@@ -15,6 +15,7 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.RetryMode;
 import io.trino.spi.connector.RowChangeParadigm;
 import io.trino.spi.statistics.ComputedStatistics;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.trino.plugin.deltaforge;
 
-import static java.util.Locale.ROOT;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;

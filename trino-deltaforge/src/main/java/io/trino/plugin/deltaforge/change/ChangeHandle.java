@@ -9,6 +9,7 @@ import io.trino.plugin.deltaforge.scan.ScanHandle;
 import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
+
 import java.util.Map;
 import java.util.Set;
 

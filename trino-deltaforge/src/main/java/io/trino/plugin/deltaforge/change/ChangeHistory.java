@@ -3,8 +3,10 @@ package io.trino.plugin.deltaforge.change;
 import com.google.common.collect.ImmutableMap;
 import io.trino.plugin.deltaforge.log.Operation;
 import io.trino.plugin.deltaforge.log.action.AddFile;
+
 import java.util.List;
 import java.util.Set;
+
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**

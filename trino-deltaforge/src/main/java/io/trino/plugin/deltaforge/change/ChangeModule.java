@@ -1,8 +1,9 @@
 package io.trino.plugin.deltaforge.change;
 
 import com.google.inject.Binder;
-import static com.google.inject.Scopes.SINGLETON;
 import com.google.inject.Module;
+
+import static com.google.inject.Scopes.SINGLETON;
 
 public final class ChangeModule
         implements Module

@@ -12,11 +12,13 @@ import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.log.action.ChangeFile;
 import io.trino.plugin.deltaforge.log.action.LogPaths;
 import io.trino.plugin.deltaforge.log.deletion.DeletionVectors;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 /**

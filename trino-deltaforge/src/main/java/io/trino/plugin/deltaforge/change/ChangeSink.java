@@ -1,20 +1,22 @@
 package io.trino.plugin.deltaforge.change;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import java.util.concurrent.ThreadFactory;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ConnectorMergeSink;
+
+import java.lang.ref.Cleaner;
+import java.lang.ref.Cleaner.Cleanable;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
-import static io.airlift.concurrent.Threads.daemonThreadsNamed;
-import java.lang.ref.Cleaner;
-import java.lang.ref.Cleaner.Cleanable;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+
+import static io.airlift.concurrent.Threads.daemonThreadsNamed;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 /**
  * Sees to it that a {@link ChangeWriter} either finishes or cleans up. The engine never calls {@link #abort} on a merge sink:
@@ -65,7 +67,7 @@ final class ChangeSink
         CompletableFuture<Collection<Slice>> fragments = new CompletableFuture<>();
         Thread thread = THREADS.newThread(() -> finish(writer, fragments));
         thread.start();
-        fragments.whenComplete((_, failure) -> {
+        CompletableFuture<?> _ = fragments.whenComplete((_, failure) -> {
             if (failure instanceof CancellationException) {
                 thread.interrupt();
             }

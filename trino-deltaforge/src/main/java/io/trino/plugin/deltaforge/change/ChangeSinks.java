@@ -1,12 +1,14 @@
 package io.trino.plugin.deltaforge.change;
 
-import io.trino.spi.connector.ConnectorPageSinkId;
 import com.google.inject.Inject;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltaforge.write.Writes;
 import io.trino.spi.connector.ConnectorMergeSink;
+import io.trino.spi.connector.ConnectorPageSinkId;
 import io.trino.spi.connector.ConnectorSession;
+
 import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 public final class ChangeSinks

@@ -2,10 +2,12 @@ package io.trino.plugin.deltaforge.change;
 
 import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.parquet.RowGroupOutline;
-import java.util.BitSet;
-import java.util.List;
 import org.roaringbitmap.longlong.LongIterator;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+import java.util.BitSet;
+import java.util.List;
+
 import static java.lang.Math.toIntExact;
 
 /**

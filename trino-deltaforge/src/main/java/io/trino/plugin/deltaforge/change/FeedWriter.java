@@ -6,6 +6,7 @@ import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.plugin.deltaforge.write.Writes;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ConnectorSession;
+
 import java.util.List;
 import java.util.stream.IntStream;
 

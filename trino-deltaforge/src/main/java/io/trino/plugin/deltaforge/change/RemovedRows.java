@@ -1,8 +1,9 @@
 package io.trino.plugin.deltaforge.change;
 
-import static io.trino.spi.StandardErrorCode.MERGE_TARGET_ROW_MULTIPLE_MATCHES;
 import io.trino.spi.TrinoException;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+import static io.trino.spi.StandardErrorCode.MERGE_TARGET_ROW_MULTIPLE_MATCHES;
 
 /**
  * The positions of the rows that a statement takes out of one file.

@@ -1,18 +1,20 @@
 package io.trino.plugin.deltaforge.change;
 
-import io.trino.plugin.deltaforge.scan.ScanColumn.Source;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
 import io.airlift.slice.XxHash64;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
+import io.trino.plugin.deltaforge.scan.ScanColumn.Source;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.type.RowType;
 import io.trino.spi.type.Type;
+
 import java.util.List;
 import java.util.stream.Stream;
+
 import static io.trino.spi.type.BigintType.BIGINT;
 
 /**

@@ -1,6 +1,5 @@
 package io.trino.plugin.deltaforge.change;
 
-import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isDataSkippingEnabled;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
@@ -22,7 +21,6 @@ import io.trino.plugin.deltaforge.write.SinkPartitioning;
 import io.trino.plugin.deltaforge.write.SinkPartitioningProvider;
 import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.plugin.deltaforge.write.Writes;
-import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
@@ -33,6 +31,7 @@ import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.RetryMode;
 import io.trino.spi.expression.Constant;
 import io.trino.spi.predicate.TupleDomain;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -41,8 +40,9 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isDataSkippingEnabled;
 import static java.util.Objects.requireNonNull;
 
 /**

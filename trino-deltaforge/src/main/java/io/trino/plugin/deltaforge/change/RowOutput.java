@@ -8,8 +8,9 @@ import io.trino.plugin.deltaforge.write.Writes;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ConnectorPageSink;
 import io.trino.spi.connector.ConnectorSession;
+
 import java.util.List;
-import java.util.function.UnaryOperator;
+
 import static io.airlift.concurrent.MoreFutures.getFutureValue;
 
 /**

@@ -1,7 +1,5 @@
 package io.trino.plugin.deltaforge.change;
 
-import io.trino.plugin.deltaforge.write.CopyWriter.Remainder;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import com.google.common.collect.Streams;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.log.action.AddFile;
@@ -9,12 +7,15 @@ import io.trino.plugin.deltaforge.log.action.DeletionVectorDescriptor;
 import io.trino.plugin.deltaforge.log.deletion.DeletionVectors;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.write.CopyWriter;
+import io.trino.plugin.deltaforge.write.CopyWriter.Remainder;
 import io.trino.plugin.deltaforge.write.Writes;
 import io.trino.spi.connector.ConnectorSession;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /**
  * Takes rows out of files: with a deletion vector where the table enables those, and else by copying the other rows.

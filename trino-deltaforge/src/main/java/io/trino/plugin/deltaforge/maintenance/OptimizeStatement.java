@@ -1,13 +1,13 @@
 package io.trino.plugin.deltaforge.maintenance;
 
-import io.trino.plugin.deltaforge.write.SinkPartitioning;
-import io.trino.plugin.deltaforge.write.SinkPartitioningProvider;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
+import io.trino.plugin.deltaforge.write.SinkPartitioning;
+import io.trino.plugin.deltaforge.write.SinkPartitioningProvider;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ColumnHandle;

@@ -1,11 +1,11 @@
 package io.trino.plugin.deltaforge.maintenance;
 
-import io.trino.plugin.deltaforge.write.SinkPartitioning;
 import com.google.common.collect.ImmutableList;
 import io.trino.plugin.deltaforge.scan.FilterTranslator;
 import io.trino.plugin.deltaforge.scan.FilterTranslator.Translation;
 import io.trino.plugin.deltaforge.scan.RowFilter;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
+import io.trino.plugin.deltaforge.write.SinkPartitioning;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorTableHandle;

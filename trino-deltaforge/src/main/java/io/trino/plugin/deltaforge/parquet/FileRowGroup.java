@@ -1,6 +1,5 @@
 package io.trino.plugin.deltaforge.parquet;
 
-import static java.util.Comparator.comparingInt;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
@@ -26,6 +25,7 @@ import java.util.stream.IntStream;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.lang.Math.min;
 import static java.lang.Math.toIntExact;
+import static java.util.Comparator.comparingInt;
 
 /**
  * A row group of a file that is being read. Its page indexes are loaded when first needed.

@@ -1,17 +1,17 @@
 package io.trino.plugin.deltaforge.parquet;
 
 import com.google.common.collect.ImmutableList;
-import io.trino.parquet.reader.MetadataReader;
-import java.util.List;
-import org.apache.parquet.format.FileMetaData;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.parquet.ParquetReaderOptions;
+import io.trino.parquet.reader.MetadataReader;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.spi.connector.ConnectorPageSource;
+import org.apache.parquet.format.FileMetaData;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 import static com.google.common.collect.Comparators.min;

@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.parquet;
 
 import com.google.common.collect.ImmutableList;
+
 import java.util.List;
 
 /**

@@ -1,6 +1,5 @@
 package io.trino.plugin.deltaforge.scan;
 
-import static io.trino.plugin.deltaforge.scan.ScanColumn.Source.DATA;
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
 import io.trino.plugin.deltaforge.log.action.AddFile;
@@ -24,6 +23,7 @@ import java.util.stream.Stream;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.plugin.deltaforge.log.table.TableFeature.ROW_TRACKING;
+import static io.trino.plugin.deltaforge.scan.ScanColumn.Source.DATA;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.LONG;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.STRING;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.TIMESTAMP;

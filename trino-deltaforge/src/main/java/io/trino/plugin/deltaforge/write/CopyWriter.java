@@ -7,6 +7,7 @@ import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.parquet.RowGroupOutline;
 import io.trino.plugin.deltaforge.write.DataFiles.Series;
 import io.trino.spi.Page;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Verify.verify;
 

@@ -1,9 +1,9 @@
 package io.trino.plugin.deltaforge.write;
 
-import com.google.common.collect.Maps;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import io.trino.plugin.deltaforge.clustering.Candidate.Origin;
 import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.schema.FieldPath;

@@ -1,10 +1,9 @@
 package io.trino.plugin.deltaforge.write;
 
-import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 import com.google.inject.Binder;
 import com.google.inject.Module;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
-import io.trino.spi.connector.ConnectorPageSinkProvider;
+import io.trino.spi.connector.ConnectorNodePartitioningProvider;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.Multibinder.newSetBinder;

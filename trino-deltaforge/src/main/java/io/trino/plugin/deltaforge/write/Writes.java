@@ -1,6 +1,5 @@
 package io.trino.plugin.deltaforge.write;
 
-import java.util.Collection;
 import com.google.inject.Inject;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
@@ -19,6 +18,7 @@ import io.trino.spi.connector.ConnectorPageSinkId;
 import io.trino.spi.connector.ConnectorSession;
 
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 
 import static java.util.Objects.requireNonNull;

@@ -2,11 +2,13 @@ package io.trino.plugin.deltaforge.change;
 
 import io.trino.plugin.deltaforge.DeltaforgeQueryRunner;
 import io.trino.plugin.deltaforge.TableDirectories;
+import org.junit.jupiter.api.Test;
+
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
+import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Runs in a cluster, where the changes to one file have to find the same sink.

@@ -1,13 +1,15 @@
 package io.trino.plugin.deltaforge.change;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.trino.Session;
 import io.trino.plugin.deltaforge.TableDirectories;
+import org.junit.jupiter.api.Test;
+
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+
 import static com.google.common.collect.Iterables.getOnlyElement;
 import static org.assertj.core.api.Assertions.assertThat;
-import com.fasterxml.jackson.databind.JsonNode;
 
 final class TestRowChanges
         extends AbstractChangeTest
@@ -116,13 +118,14 @@ final class TestRowChanges
     {
         for (String properties : List.of(VECTORS, COPIES)) {
             createHundreds("merged", properties);
-            String merge = """
-                           MERGE INTO merged t USING (VALUES (110, 'set'), (111, 'add'), (112, 'drop'), (113, 'keep'), (500, 'new')) s(id, action) ON t.id = s.id
-                           WHEN MATCHED AND action = 'set' THEN UPDATE SET id = 1000
-                           WHEN MATCHED AND action = 'drop' THEN DELETE
-                           WHEN MATCHED AND action = 'add' THEN UPDATE SET v = v + 1
-                           WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)
-                           """;
+            String merge =
+                    """
+                    MERGE INTO merged t USING (VALUES (110, 'set'), (111, 'add'), (112, 'drop'), (113, 'keep'), (500, 'new')) s(id, action) ON t.id = s.id
+                    WHEN MATCHED AND action = 'set' THEN UPDATE SET id = 1000
+                    WHEN MATCHED AND action = 'drop' THEN DELETE
+                    WHEN MATCHED AND action = 'add' THEN UPDATE SET v = v + 1
+                    WHEN NOT MATCHED THEN INSERT (id) VALUES (s.id)
+                    """;
             assertThat(dataFilesOpenedBy(merge, 4)).isEqualTo(1);
             assertQuery("SELECT * FROM merged WHERE id BETWEEN 110 AND 113 OR id >= 400", "VALUES (1000, 110), (111, 112), (113, 113), (500, NULL)");
             assertThat(Stream.of("numTargetRowsInserted", "numTargetRowsUpdated", "numTargetRowsDeleted").map(name -> metric("merged", name))).containsExactly(1L, 2L, 1L);
