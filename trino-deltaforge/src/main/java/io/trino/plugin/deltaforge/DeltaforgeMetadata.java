@@ -13,6 +13,7 @@ import io.trino.plugin.deltaforge.ddl.CreateTable;
 import io.trino.plugin.deltaforge.ddl.Insert;
 import io.trino.plugin.deltaforge.ddl.TableDescriber;
 import io.trino.plugin.deltaforge.ddl.TableListing;
+import io.trino.plugin.deltaforge.inspect.MetadataTables;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.maintenance.OptimizeStatement;
@@ -52,6 +53,7 @@ import io.trino.spi.connector.RetryMode;
 import io.trino.spi.connector.SaveMode;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.connector.SortItem;
+import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TopNApplicationResult;
 import io.trino.spi.connector.WriterScalingOptions;
 import io.trino.spi.expression.ConnectorExpression;
@@ -90,11 +92,12 @@ final class DeltaforgeMetadata
     private final Insert insert;
     private final RowChanges changes;
     private final OptimizeStatement optimize;
+    private final MetadataTables metadataTables;
     private final Analyze analyze;
     private final Estimates estimates;
 
     @Inject
-    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, RowChanges changes, OptimizeStatement optimize, Analyze analyze, Estimates estimates)
+    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, RowChanges changes, OptimizeStatement optimize, MetadataTables metadataTables, Analyze analyze, Estimates estimates)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
@@ -105,6 +108,7 @@ final class DeltaforgeMetadata
         this.insert = requireNonNull(insert, "insert is null");
         this.changes = requireNonNull(changes, "changes is null");
         this.optimize = requireNonNull(optimize, "optimize is null");
+        this.metadataTables = requireNonNull(metadataTables, "metadataTables is null");
         this.analyze = requireNonNull(analyze, "analyze is null");
         this.estimates = requireNonNull(estimates, "estimates is null");
     }
@@ -148,6 +152,12 @@ final class DeltaforgeMetadata
         catch (TrinoException e) {
             return new UnreadableTable(tableName, e);
         }
+    }
+
+    @Override
+    public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName tableName)
+    {
+        return metadataTables.find(session, snapshots, tableName);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.trino.plugin.deltaforge.analyze.AnalyzeModule;
 import io.trino.plugin.deltaforge.catalog.CatalogModule;
 import io.trino.plugin.deltaforge.change.ChangeModule;
 import io.trino.plugin.deltaforge.ddl.DdlModule;
+import io.trino.plugin.deltaforge.inspect.InspectModule;
 import io.trino.plugin.deltaforge.log.LogModule;
 import io.trino.plugin.deltaforge.maintenance.MaintenanceModule;
 import io.trino.plugin.deltaforge.parquet.ParquetModule;
@@ -16,6 +17,7 @@ import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.TableProcedureMetadata;
+import io.trino.spi.function.FunctionProvider;
 import io.trino.spi.function.table.ConnectorTableFunction;
 import io.trino.spi.procedure.Procedure;
 
@@ -37,6 +39,7 @@ final class DeltaforgeModule
         binder.install(new ChangeModule());
         binder.install(new MaintenanceModule());
         binder.install(new AnalyzeModule());
+        binder.install(new InspectModule());
 
         newSetBinder(binder, SessionPropertiesProvider.class);
         newSetBinder(binder, Procedure.class);
@@ -45,6 +48,7 @@ final class DeltaforgeModule
 
         binder.bind(DeltaforgeConnector.class).in(SINGLETON);
         binder.bind(DeltaforgeTransactions.class).in(SINGLETON);
+        binder.bind(FunctionProvider.class).to(DeltaforgeFunctionProvider.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(DeltaforgeSplitManager.class).in(SINGLETON);
         binder.bind(ConnectorPageSourceProvider.class).to(DeltaforgePageSourceProvider.class).in(SINGLETON);
         binder.bind(ConnectorPageSinkProvider.class).to(DeltaforgePageSinkProvider.class).in(SINGLETON);

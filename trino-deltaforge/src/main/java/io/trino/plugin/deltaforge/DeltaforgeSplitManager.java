@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge;
 
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.change.ChangeScan;
+import io.trino.plugin.deltaforge.inspect.Inspections;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.maintenance.RewriteScan;
 import io.trino.plugin.deltaforge.maintenance.RewriteSplits;
@@ -14,6 +15,7 @@ import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.Constraint;
+import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 
 import java.util.Set;
 
@@ -25,13 +27,15 @@ final class DeltaforgeSplitManager
     private final DeltaforgeTransactions transactions;
     private final ScanSplits scanSplits;
     private final RewriteSplits rewriteSplits;
+    private final Inspections inspections;
 
     @Inject
-    DeltaforgeSplitManager(DeltaforgeTransactions transactions, ScanSplits scanSplits, RewriteSplits rewriteSplits)
+    DeltaforgeSplitManager(DeltaforgeTransactions transactions, ScanSplits scanSplits, RewriteSplits rewriteSplits, Inspections inspections)
     {
         this.transactions = requireNonNull(transactions, "transactions is null");
         this.scanSplits = requireNonNull(scanSplits, "scanSplits is null");
         this.rewriteSplits = requireNonNull(rewriteSplits, "rewriteSplits is null");
+        this.inspections = requireNonNull(inspections, "inspections is null");
     }
 
     @Override
@@ -45,5 +49,11 @@ final class DeltaforgeSplitManager
             return transactions.get(transaction).changes().watch(session, scanSplits.create(session, snapshot, change.table(), constraint));
         }
         return scanSplits.create(session, snapshot, (ScanHandle) table, constraint);
+    }
+
+    @Override
+    public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableFunctionHandle function)
+    {
+        return inspections.splits();
     }
 }

@@ -75,6 +75,14 @@ public final class DeltaforgeQueryRunner
         }
 
         /**
+         * A test server starts two writers, so a small insert would give one file or two.
+         */
+        public Builder withOneWriter()
+        {
+            return amendSession(session -> session.setSystemProperty("task_min_writer_count", "1"));
+        }
+
+        /**
          * Lets a test watch storage, or make it fail.
          */
         public Builder wrapFileSystem(UnaryOperator<TrinoFileSystem> wrapper)

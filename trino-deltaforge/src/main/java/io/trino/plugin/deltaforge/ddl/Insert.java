@@ -62,6 +62,9 @@ public final class Insert
 
     static Map<String, Long> metrics(List<AddFile> files)
     {
-        return ImmutableMap.of("numFiles", (long) files.size(), "numOutputBytes", files.stream().mapToLong(AddFile::size).sum());
+        return ImmutableMap.of(
+                "numFiles", (long) files.size(),
+                "numOutputRows", files.stream().mapToLong(file -> file.recordCount().orElseThrow()).sum(),
+                "numOutputBytes", files.stream().mapToLong(AddFile::size).sum());
     }
 }

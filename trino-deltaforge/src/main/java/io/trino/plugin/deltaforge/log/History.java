@@ -1,5 +1,7 @@
 package io.trino.plugin.deltaforge.log;
 
+import com.google.common.collect.Maps;
+import io.trino.plugin.deltaforge.log.action.Action;
 import io.trino.plugin.deltaforge.log.action.ActionKind;
 import io.trino.plugin.deltaforge.log.action.CommitInfo;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
@@ -12,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
@@ -53,6 +57,16 @@ final class History
             return Stream.empty();
         }
         return storage.workers().map(fileTimes.subMap(firstVersion, true, lastVersion, true).descendingKeySet(), this::entry);
+    }
+
+    /**
+     * Goes by the times of the files, which needs no commit to be read. They are not earlier than in-commit timestamps.
+     */
+    void forEachActionSince(Instant start, Set<ActionKind> kinds, BiConsumer<Instant, Action> consumer)
+    {
+        storage.workers()
+                .map(Maps.filterValues(fileTimes, time -> time >= start.toEpochMilli()).keySet(), version -> Map.entry(version, storage.actions(storage.commit(version), kinds)))
+                .forEach(commit -> commit.getValue().forEach(action -> consumer.accept(Instant.ofEpochMilli(fileTimes.get(commit.getKey())), action)));
     }
 
     long versionAt(Instant time)

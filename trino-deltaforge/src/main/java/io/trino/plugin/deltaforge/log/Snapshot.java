@@ -10,6 +10,7 @@ import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.log.table.WriteKind;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -106,6 +108,22 @@ public final class Snapshot
         for (LogFile file : state.checkpointFiles()) {
             storage.readActions(file, EnumSet.of(ActionKind.REMOVE), action -> asRemove(action).filter(remove -> !later.contains(FileKey.of(remove))).ifPresent(consumer));
         }
+    }
+
+    /**
+     * The commits up to this version that the log still has between two versions, both included. The stream is lazy, newest first.
+     */
+    public Stream<HistoryEntry> history(long firstVersion, long lastVersion)
+    {
+        return new History(storage, this).entries(firstVersion, lastVersion);
+    }
+
+    /**
+     * Gives some kinds of actions of the commits from a time up to this version, each with the time of its commit.
+     */
+    public void forEachActionSince(Instant start, Set<ActionKind> kinds, BiConsumer<Instant, Action> consumer)
+    {
+        new History(storage, this).forEachActionSince(start, kinds, consumer);
     }
 
     /**

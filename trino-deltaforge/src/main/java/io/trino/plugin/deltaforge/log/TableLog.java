@@ -61,7 +61,7 @@ public final class TableLog
      */
     public Stream<HistoryEntry> history(long firstVersion, long lastVersion)
     {
-        return new History(storage, latest()).entries(firstVersion, lastVersion);
+        return latest().history(firstVersion, lastVersion);
     }
 
     /**

@@ -2,11 +2,13 @@ package io.trino.plugin.deltaforge.maintenance;
 
 import com.google.inject.Binder;
 import com.google.inject.Module;
+import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.spi.connector.TableProcedureMetadata;
 import io.trino.spi.procedure.Procedure;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.Multibinder.newSetBinder;
+import static io.airlift.configuration.ConfigBinder.configBinder;
 
 public final class MaintenanceModule
         implements Module
@@ -23,6 +25,12 @@ public final class MaintenanceModule
         binder.bind(OptimizeCommit.class).in(SINGLETON);
         newSetBinder(binder, TableProcedureMetadata.class).addBinding().toInstance(OptimizeStatement.PROCEDURE);
         newSetBinder(binder, Procedure.class).addBinding().toProvider(OptimizeProcedure.class).in(SINGLETON);
+
+        configBinder(binder).bindConfig(VacuumConfig.class);
+        binder.bind(VacuumRetention.class).in(SINGLETON);
+        newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(VacuumRetention.class);
+        newSetBinder(binder, Procedure.class).addBinding().toProvider(VacuumProcedure.class).in(SINGLETON);
+
         // One for every transaction
         binder.bind(OptimizeStatement.class);
     }

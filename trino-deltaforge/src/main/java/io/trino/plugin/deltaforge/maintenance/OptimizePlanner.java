@@ -172,8 +172,7 @@ public final class OptimizePlanner
 
         private int partition(Map<String, String> values)
         {
-            List<Optional<?>> parsed = partitionColumns.stream().<Optional<?>>map(column -> Optional.ofNullable(PartitionValues.parse(column, values.get(column.physicalName())))).toList();
-            return partitions.computeIfAbsent(parsed, _ -> partitions.size());
+            return partitions.computeIfAbsent(PartitionValues.parseAll(partitionColumns, values), _ -> partitions.size());
         }
     }
 }

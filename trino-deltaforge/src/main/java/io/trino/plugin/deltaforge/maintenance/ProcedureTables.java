@@ -4,11 +4,10 @@ import com.google.inject.Inject;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.log.TableLog;
 import io.trino.plugin.deltaforge.log.TableLogs;
-import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.scan.SqlTypes;
 import io.trino.spi.TrinoException;
-import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -46,17 +45,23 @@ public final class ProcedureTables
 
     public Snapshot latest(ConnectorSession session, SchemaTableName table)
     {
-        return logs.open(fileSystems.create(session), catalog.findTable(session, table).orElseThrow(() -> new TableNotFoundException(table))).latest();
+        return log(session, table).latest();
+    }
+
+    public TableLog log(ConnectorSession session, SchemaTableName table)
+    {
+        return logs.open(fileSystems.create(session), catalog.findTable(session, table).orElseThrow(() -> new TableNotFoundException(table)));
+    }
+
+    public TableRights rights(ConnectorAccessControl accessControl, SchemaTableName table)
+    {
+        return new TableRights(accessControl, table, types);
     }
 
     /**
-     * Refuses a user who sees the table through a row filter or a column mask. Both calls throw if there is one.
-     */
+     * Refuses a user who sees the table through a row filter or a column mask.     */
     public void checkSeesAllValues(ConnectorAccessControl accessControl, SchemaTableName table, Snapshot snapshot)
     {
-        accessControl.getRowFilters(null, table);
-        accessControl.getColumnMasks(null, table, ScanColumn.visibleColumns(snapshot.definition()).stream()
-                .map(column -> ColumnSchema.builder().setName(column.name()).setType(types.of(column)).build())
-                .toList());
+        rights(accessControl, table).checkNothingHidden(snapshot.definition().schema().fields());
     }
 }

@@ -18,7 +18,7 @@ import static java.lang.invoke.MethodType.methodType;
 /**
  * The values of a column in ascending or descending order, and a file's bounds as the two ends of that order.
  */
-final class BoundOrder
+public final class BoundOrder
         implements Comparator<Object>
 {
     private static final TypeOperators TYPE_OPERATORS = new TypeOperators();
@@ -27,7 +27,7 @@ final class BoundOrder
     private final boolean ascending;
     private final MethodHandle comparison;
 
-    BoundOrder(Type type, boolean ascending)
+    public BoundOrder(Type type, boolean ascending)
     {
         this.type = type;
         this.ascending = ascending;

@@ -16,6 +16,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntConsumer;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -67,6 +68,14 @@ public final class PartitionValues
         catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             throw new TrinoException(DELTAFORGE_INVALID_LOG, "The log gives partition column %s the value '%s', which is not a valid %s".formatted(column.name(), text, storedType(column.type())), e);
         }
+    }
+
+    /**
+     * The values of one file. They are equal for all files of a partition, however the log spells them.
+     */
+    public static List<Optional<?>> parseAll(List<DeltaField> columns, Map<String, String> partitionValues)
+    {
+        return columns.stream().<Optional<?>>map(column -> Optional.ofNullable(parse(column, text(column, partitionValues)))).toList();
     }
 
     /**
