@@ -4,6 +4,7 @@ import io.trino.plugin.deltaforge.product.local.Project;
 import io.trino.plugin.deltaforge.product.local.QueryException;
 import io.trino.plugin.deltaforge.product.local.Rows;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 import java.io.IOException;
@@ -24,6 +25,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 /**
  * The test tables of the Delta Lake project. {@code expected.tsv} gives each one's row count in Spark, or the class of its error.
  */
+@Tag("extended")
 final class TestCorpus
 {
     private static final Map<String, String> CAUSES = Map.of(
