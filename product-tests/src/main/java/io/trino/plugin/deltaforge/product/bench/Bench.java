@@ -28,6 +28,7 @@ public final class Bench
         APPENDS,
         PLANNING,
         IDLE,
+        STATEMENTS,
         GROWTH,
         WORKERS,
         MILLION,
@@ -94,6 +95,7 @@ public final class Bench
             case APPENDS -> new ManyAppends();
             case PLANNING -> new LargeLog();
             case IDLE -> new NothingToDo();
+            case STATEMENTS -> new Statements();
             case GROWTH -> new Growth();
             case WORKERS -> new WorkerShares();
             case MILLION -> new MillionFiles();

@@ -4,13 +4,19 @@ import io.trino.plugin.deltaforge.product.local.Engine;
 import io.trino.plugin.deltaforge.product.local.Rows;
 
 import java.util.Optional;
+import java.util.function.Supplier;
 
 record Timed(Rows rows, double seconds)
 {
     static Timed once(Engine engine, String sql)
     {
+        return of(() -> engine.query(sql));
+    }
+
+    static Timed of(Supplier<Rows> work)
+    {
         long start = System.nanoTime();
-        Rows rows = engine.query(sql);
+        Rows rows = work.get();
         return new Timed(rows, (System.nanoTime() - start) / 1e9);
     }
 
