@@ -18,6 +18,7 @@ import java.io.IOException;
 import static io.airlift.json.JsonCodec.jsonCodec;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 /**
  * Keeps a table's sketches in one file, which other engines pass over. They only guide the optimizer, so the last writer wins.
@@ -42,7 +43,7 @@ final class SketchFiles
     TableSketches read(ConnectorSession session, Location table)
     {
         try (TrinoInputStream input = fileSystems.create(session).newInputFile(table.appendPath(FILE)).newStream()) {
-            return CODEC.fromJson(input.readAllBytes());
+            return requireNonNullElse(CODEC.fromJson(input.readAllBytes()), TableSketches.NONE);
         }
         catch (FileNotFoundException _) {
             return TableSketches.NONE;

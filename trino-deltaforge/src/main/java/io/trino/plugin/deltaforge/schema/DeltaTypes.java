@@ -15,7 +15,6 @@ import io.trino.spi.type.VarcharType;
 
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -44,8 +43,6 @@ public final class DeltaTypes
             VARBINARY, DeltaPrimitive.BINARY,
             DATE, DeltaPrimitive.DATE);
 
-    private static final Set<String> VARIANT_NAMES = Set.of(StandardTypes.JSON, StandardTypes.VARIANT);
-
     private DeltaTypes() {}
 
     /**
@@ -57,7 +54,7 @@ public final class DeltaTypes
             case VarcharType _, CharType _ -> Optional.of(DeltaPrimitive.STRING);
             case TimestampType _ -> Optional.of(DeltaPrimitive.TIMESTAMP_NTZ);
             case TimestampWithTimeZoneType _ -> Optional.of(DeltaPrimitive.TIMESTAMP);
-            case Type _ when VARIANT_NAMES.contains(type.getBaseName()) -> Optional.of(DeltaPrimitive.VARIANT);
+            case Type _ when type.getBaseName().equals(StandardTypes.JSON) -> Optional.of(DeltaPrimitive.VARIANT);
             case DecimalType decimal -> Optional.of(new DeltaDecimal(decimal.getPrecision(), decimal.getScale()));
             case ArrayType array -> find(array.getElementType()).map(element -> new DeltaArray(element, true));
             case MapType map -> find(map.getKeyType()).filter(key -> !key.contains(DeltaPrimitive.VARIANT)).flatMap(key -> find(map.getValueType()).map(value -> new DeltaMap(key, value, true)));
@@ -72,7 +69,7 @@ public final class DeltaTypes
     {
         return DeltaField.of(name, find(type).orElseThrow(() -> new TrinoException(
                 NOT_SUPPORTED,
-                "Unsupported type for column %s: %s. Cast it to a type that Delta has, such as varchar, and name every field of a row.".formatted(name, type.getDisplayName()))));
+                "Unsupported type for column %s: %s. Cast it to a type that Delta has, such as varchar or json, and name every field of a row.".formatted(name, type.getDisplayName()))));
     }
 
     private static Optional<DeltaField> find(RowType.Field field)
