@@ -2,6 +2,8 @@ package io.trino.plugin.deltaforge;
 
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.change.ChangeScan;
+import io.trino.plugin.deltaforge.change.FeedHandle;
+import io.trino.plugin.deltaforge.change.FeedSplits;
 import io.trino.plugin.deltaforge.inspect.Inspections;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.maintenance.RewriteScan;
@@ -28,14 +30,16 @@ final class DeltaforgeSplitManager
     private final ScanSplits scanSplits;
     private final RewriteSplits rewriteSplits;
     private final Inspections inspections;
+    private final FeedSplits feedSplits;
 
     @Inject
-    DeltaforgeSplitManager(DeltaforgeTransactions transactions, ScanSplits scanSplits, RewriteSplits rewriteSplits, Inspections inspections)
+    DeltaforgeSplitManager(DeltaforgeTransactions transactions, ScanSplits scanSplits, RewriteSplits rewriteSplits, Inspections inspections, FeedSplits feedSplits)
     {
         this.transactions = requireNonNull(transactions, "transactions is null");
         this.scanSplits = requireNonNull(scanSplits, "scanSplits is null");
         this.rewriteSplits = requireNonNull(rewriteSplits, "rewriteSplits is null");
         this.inspections = requireNonNull(inspections, "inspections is null");
+        this.feedSplits = requireNonNull(feedSplits, "feedSplits is null");
     }
 
     @Override
@@ -54,6 +58,6 @@ final class DeltaforgeSplitManager
     @Override
     public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableFunctionHandle function)
     {
-        return inspections.splits();
+        return function instanceof FeedHandle feed ? feedSplits.create(session, feed) : inspections.splits();
     }
 }

@@ -39,6 +39,7 @@ final class Lake
                     "-Dspark.sql.ui.explainMode=simple",
                     "-Dspark.sql.maxPlanStringLength=100",
                     "-Dspark.databricks.delta.snapshotPartitions=1",
+                    "-Dspark.databricks.delta.retentionDurationCheck.enabled=false",
                     "-Dspark.databricks.delta.clusteredTable.numClusteringColumnsLimit=9"));
         }
         catch (IOException e) {

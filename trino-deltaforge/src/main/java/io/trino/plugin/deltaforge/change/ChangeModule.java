@@ -14,6 +14,8 @@ public final class ChangeModule
         binder.bind(ChangePageSources.class).in(SINGLETON);
         binder.bind(ChangeSinks.class).in(SINGLETON);
         binder.bind(ChangedFiles.class).in(SINGLETON);
+        binder.bind(FeedSplits.class).in(SINGLETON);
+        binder.bind(FeedReader.class).in(SINGLETON);
         // One for every transaction
         binder.bind(RowChanges.class);
     }

@@ -20,7 +20,6 @@ import io.trino.plugin.deltaforge.write.OrderedTasks;
 import io.trino.plugin.deltaforge.write.WriterPool;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
-import io.trino.spi.block.Block;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.MemoryContext;
@@ -37,14 +36,12 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
-import static io.trino.spi.type.BigintType.BIGINT;
 import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;
 
@@ -118,7 +115,7 @@ final class ChangedFiles
                     throw new CancellationException("The statement was cancelled");
                 }
                 SourcePage page = source.getNextSourcePage();
-                if (page != null && keep(page, columns.size(), row -> wanted.get(toIntExact(row - rowGroup.firstRow())))) {
+                if (page != null && RowSelection.keep(page, columns.size(), row -> wanted.get(toIntExact(row - rowGroup.firstRow())))) {
                     consumer.accept(page.getColumns(channels));
                 }
             }
@@ -138,25 +135,6 @@ final class ChangedFiles
             throw new TrinoException(DELTAFORGE_BAD_DATA, "The deletion vector of %s is damaged: it names row %s, and the file has %s rows".formatted(file.location(table), gone.last(), changed.rowCount()));
         }
         return changed;
-    }
-
-    /**
-     * Narrows a page by the positions of its rows in their file, before any column is decoded. Returns whether a row is left.
-     */
-    private static boolean keep(SourcePage page, int positionChannel, LongPredicate wanted)
-    {
-        Block rows = page.getBlock(positionChannel);
-        int[] kept = new int[rows.getPositionCount()];
-        int count = 0;
-        for (int position = 0; position < kept.length; position++) {
-            if (wanted.test(BIGINT.getLong(rows, position))) {
-                kept[count++] = position;
-            }
-        }
-        if (count > 0 && count < kept.length) {
-            page.selectPositions(kept, 0, count);
-        }
-        return count > 0;
     }
 
     private static long hash(Location table, AddFile file)

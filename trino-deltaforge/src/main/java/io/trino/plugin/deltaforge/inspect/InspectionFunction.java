@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 
 import static io.trino.plugin.deltaforge.inspect.MetadataPageSource.ROWS_PER_PAGE;
 import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.NAMES;
+import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Locale.ENGLISH;
 import static java.util.Objects.requireNonNull;
@@ -62,6 +63,16 @@ abstract class InspectionFunction
             return value(name) instanceof Block texts ? IntStream.range(0, texts.getPositionCount()).mapToObj(position -> (String) VARCHAR.getObjectValue(texts, position)).toList() : null;
         }
 
+        Long number(String name)
+        {
+            return (Long) value(name);
+        }
+
+        SchemaTableName table()
+        {
+            return ProcedureTables.name(text(SCHEMA_NAME), text(TABLE_NAME));
+        }
+
         private Object value(String name)
         {
             return ((ScalarArgument) byName.get(name.toUpperCase(ENGLISH))).getValue();
@@ -72,7 +83,7 @@ abstract class InspectionFunction
     {
         super("system",
                 name,
-                Stream.concat(Stream.of(argument(SCHEMA_NAME, VARCHAR).build(), argument(TABLE_NAME, VARCHAR).build()), optionalArguments.stream()).toList(),
+                afterTableName(optionalArguments),
                 new DescribedTable(Descriptor.descriptor(columns.stream().map(Column::name).toList(), columns.stream().map(Column::type).toList())),
                 description);
         this.tables = requireNonNull(tables, "tables is null");
@@ -88,13 +99,23 @@ abstract class InspectionFunction
     {
         try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             Arguments arguments = new Arguments(byName);
-            SchemaTableName table = ProcedureTables.name(arguments.text(SCHEMA_NAME), arguments.text(TABLE_NAME));
+            SchemaTableName table = arguments.table();
             TableRights rights = tables.rights(accessControl, table);
             rights.checkCanQuery();
             Snapshot snapshot = tables.latest(session, table);
             Inspection.Request request = prepare(new Call(session, table, snapshot, rights, arguments));
             return TableFunctionAnalysis.builder().handle(new Inspection(snapshot.location().toString(), snapshot.version(), request)).build();
         }
+    }
+
+    static List<ArgumentSpecification> afterTableName(List<ArgumentSpecification> optionalArguments)
+    {
+        return Stream.concat(Stream.of(argument(SCHEMA_NAME, VARCHAR).build(), argument(TABLE_NAME, VARCHAR).build()), optionalArguments.stream()).toList();
+    }
+
+    static ArgumentSpecification optionalNumber(String name)
+    {
+        return argument(name, BIGINT).defaultValue(null).build();
     }
 
     static ArgumentSpecification optionalText(String name)

@@ -53,7 +53,7 @@ public final class ScanSessionProperties
         return session.getProperty(DATA_SKIPPING_ENABLED, Boolean.class);
     }
 
-    static long maxSplitBytes(ConnectorSession session)
+    public static long maxSplitBytes(ConnectorSession session)
     {
         return session.getProperty(MAX_SPLIT_SIZE, DataSize.class).toBytes();
     }

@@ -2,11 +2,9 @@ package io.trino.plugin.deltaforge.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.google.common.reflect.Reflection;
 import io.trino.Session;
-import io.trino.filesystem.Location;
-import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.DeltaforgeQueryRunner;
+import io.trino.plugin.deltaforge.StorageHooks;
 import io.trino.plugin.deltaforge.TableDirectories;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.QueryRunner;
@@ -14,14 +12,11 @@ import org.junit.jupiter.api.parallel.Execution;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 
 import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
@@ -36,14 +31,13 @@ abstract class AbstractChangeTest
     private static final JsonMapper JSON = new JsonMapper();
     private static final Pattern COMMIT = Pattern.compile("\\d{20}\\.json");
 
-    private final Set<String> dataFilesOpened = ConcurrentHashMap.newKeySet();
-    private final AtomicReference<Runnable> beforeCommit = new AtomicReference<>();
+    final StorageHooks hooks = new StorageHooks();
 
     @Override
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        return configure(DeltaforgeQueryRunner.builder().wrapFileSystem(this::watched)).build();
+        return configure(DeltaforgeQueryRunner.builder().withOneWriter().wrapFileSystem(hooks::wrap)).build();
     }
 
     DeltaforgeQueryRunner.Builder configure(DeltaforgeQueryRunner.Builder builder)
@@ -67,12 +61,18 @@ abstract class AbstractChangeTest
      */
     void beforeNextCommit(Runnable action)
     {
-        beforeCommit.set(action);
+        hooks.before("newOutputFile", location -> COMMIT.matcher(location).find(), action::run);
     }
 
     int dataFilesOpenedBy(String sql, long rowCount)
     {
-        dataFilesOpened.clear();
+        Set<String> dataFilesOpened = ConcurrentHashMap.newKeySet();
+        hooks.before("newInputFile", location -> {
+            if (location.contains("/part-")) {
+                dataFilesOpened.add(location);
+            }
+            return false;
+        }, () -> {});
         assertUpdate(sql, rowCount);
         return dataFilesOpened.size();
     }
@@ -124,25 +124,5 @@ abstract class AbstractChangeTest
     Session sessionWith(String property, String value)
     {
         return Session.builder(getSession()).setCatalogSessionProperty("lake", property, value).build();
-    }
-
-    private TrinoFileSystem watched(TrinoFileSystem fileSystem)
-    {
-        return Reflection.newProxy(TrinoFileSystem.class, (_, method, arguments) -> {
-            if (arguments != null && arguments[0] instanceof Location location) {
-                if (method.getName().equals("newInputFile") && location.fileName().startsWith("part-")) {
-                    dataFilesOpened.add(location.toString());
-                }
-                if (method.getName().equals("newOutputFile") && COMMIT.matcher(location.fileName()).matches()) {
-                    Optional.ofNullable(beforeCommit.getAndSet(null)).ifPresent(Runnable::run);
-                }
-            }
-            try {
-                return method.invoke(fileSystem, arguments);
-            }
-            catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        });
     }
 }

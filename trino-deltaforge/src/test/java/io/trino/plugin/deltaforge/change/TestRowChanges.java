@@ -2,14 +2,40 @@ package io.trino.plugin.deltaforge.change;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.trino.Session;
+import io.trino.plugin.deltaforge.OutsideWriter;
 import io.trino.plugin.deltaforge.TableDirectories;
+import io.trino.plugin.deltaforge.catalog.DiskFileSystem;
+import io.trino.plugin.deltaforge.log.action.Action;
+import io.trino.plugin.deltaforge.log.action.AddFile;
+import io.trino.plugin.deltaforge.log.action.ApplicationTransaction;
+import io.trino.plugin.deltaforge.log.action.DomainMetadata;
+import io.trino.plugin.deltaforge.parquet.ParquetFiles;
+import io.trino.plugin.deltaforge.parquet.ParquetReaderConfig;
+import io.trino.plugin.deltaforge.parquet.ReadRequest;
+import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
+import io.trino.plugin.deltaforge.schema.DeltaField;
+import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
+import io.trino.plugin.deltaforge.schema.DeltaStruct;
+import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.spi.connector.ConnectorPageSource;
+import io.trino.testing.MaterializedResult;
 import org.junit.jupiter.api.Test;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.Iterables.getOnlyElement;
+import static io.trino.plugin.deltaforge.TableDirectories.files;
+import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 final class TestRowChanges
         extends AbstractChangeTest
@@ -46,7 +72,6 @@ final class TestRowChanges
     {
         Session smallPages = Session.builder(sessionWith("parquet_writer_row_group_max_row_count", "8000")).setCatalogSessionProperty("lake", "parquet_writer_page_value_count", "200").build();
         assertUpdate(smallPages, "CREATE TABLE items WITH (clustered_by = ARRAY['shipdate', 'partkey']) AS TABLE tpch.tiny.lineitem", 60175);
-        assertUpdate(smallPages, "CALL system.optimize('test', 'items', 'full')");
         JsonNode original = getOnlyElement(committed("items", "add"));
         String probe = "SELECT sum(quantity) FROM items WHERE partkey = 777";
         long rowsReadBefore = rowsRead(probe);
@@ -183,6 +208,123 @@ final class TestRowChanges
         assertUpdate("DELETE FROM bare WHERE id < 101", 101);
         assertThat(getOnlyElement(committed("bare", "add")).get("stats").textValue()).contains("\"numRecords\":100");
         assertUpdate("DELETE FROM bare", 299);
+    }
+
+    @Test
+    void testRowIdsSurvive()
+    {
+        for (String properties : List.of(VECTORS, COPIES)) {
+            createHundreds("tracked", properties + ", row_tracking_enabled = true, column_mapping_mode = 'ID'");
+            assertUpdate("DELETE FROM tracked WHERE id = 100", 1);
+            assertUpdate("UPDATE tracked SET id = id + 1000 WHERE id IN (102, 202)", 2);
+            assertUpdate("MERGE INTO tracked t USING (VALUES 102, 1102) s(id) ON t.id = s.id WHEN MATCHED THEN UPDATE SET id = 2102 WHEN NOT MATCHED THEN INSERT VALUES (s.id, NULL)", 2);
+            assertThat(committed("tracked", "commitInfo").getFirst().get("tags").get("delta.rowTracking.preserved").textValue()).isEqualTo("true");
+
+            // The first rows got their ids in order
+            assertQuery("SELECT count(*), count(DISTINCT \"$row_id\"), count_if(\"$row_id\" = v), count_if(\"$row_id\" >= 400) FROM tracked", "VALUES (400, 400, 399, 1)");
+            assertQuery("SELECT id, \"$row_commit_version\" FROM tracked WHERE \"$row_commit_version\" <> id / 100 + 1", "VALUES (1202, 6), (2102, 7), (102, 7)");
+            assertUpdate("DROP TABLE tracked");
+        }
+    }
+
+    @Test
+    void testAppendOnly()
+    {
+        createHundreds("ledger", "append_only = true");
+        List<String> files = files("ledger");
+        for (String statement : List.of(
+                "DELETE FROM ledger",
+                "DELETE FROM ledger WHERE id = 1",
+                "TRUNCATE TABLE ledger",
+                "UPDATE ledger SET v = 0",
+                "MERGE INTO ledger t USING (VALUES 1, 1000) s(id) ON t.id = s.id WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT VALUES (s.id, 0)")) {
+            assertQueryFails(statement, "Cannot delete or change rows: the table is append-only.*");
+        }
+        assertThat(files("ledger")).isEqualTo(files);
+        assertUpdate("MERGE INTO ledger t USING (VALUES 1, 1000) s(id) ON t.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (s.id, 0)", 1);
+        assertThat(committed("ledger", "commitInfo").getFirst().get("isBlindAppend").booleanValue()).isFalse();
+    }
+
+    @Test
+    void testCheckpointAloneKeepsEverything()
+            throws IOException
+    {
+        createHundreds("lasting", VECTORS + ", in_commit_timestamps_enabled = true, checkpoint_interval = 8");
+        long timestamp = committed("lasting", "commitInfo").getFirst().get("inCommitTimestamp").longValue();
+        OutsideWriter outside = new OutsideWriter(getQueryRunner(), "lasting");
+        List<Action> foreignState = List.of(new DomainMetadata("com.example.state", "{}", false), new ApplicationTransaction("stream", 7, OptionalLong.empty()));
+        outside.commit(foreignState);
+        assertUpdate("DELETE FROM lasting WHERE id = 1", 1);
+        assertThat(committed("lasting", "commitInfo").getFirst().get("inCommitTimestamp").longValue()).isGreaterThan(timestamp);
+
+        // Another writer may add the path before it removes it
+        AddFile file = outside.files().stream().filter(live -> live.deletionVector().isEmpty()).findFirst().orElseThrow();
+        outside.deleteRows(List.of(file), 0);
+        Path commit = directory("lasting").resolve("_delta_log").resolve(commits("lasting").getLast());
+        Files.write(commit, Files.readAllLines(commit).stream().sorted(comparing(line -> line.startsWith("{\"remove\""))).toList());
+        assertUpdate("UPDATE lasting SET v = 0 WHERE id = 2", 1);
+
+        for (String older : commits("lasting").subList(0, 8)) {
+            Files.delete(directory("lasting").resolve("_delta_log").resolve(older));
+        }
+        assertThat(outside.latest().version()).isEqualTo(8);
+        assertThat(new OutsideWriter(getQueryRunner(), "lasting").files()).hasSize(5).allSatisfy(live -> {
+            assertThat(live.clusteringProvider()).contains("deltaforge");
+            assertThat(live.tags()).containsKey("deltaforge.keys");
+        });
+        assertThat(checkpointColumn("lasting", "domainMetadata", "domain")).containsExactlyInAnyOrder("com.example.state", "delta.clustering");
+        assertThat(checkpointColumn("lasting", "txn", "appId")).containsExactly("stream");
+        assertUpdate("DELETE FROM lasting WHERE id = 3", 1);
+        assertQuery("SELECT count(v) FROM lasting", "VALUES 397");
+    }
+
+    @Test
+    void testColumnReplacedAfterCheckpoint()
+    {
+        assertUpdate("CREATE TABLE retyped WITH (checkpoint_interval = 1) AS SELECT 5 x", 1);
+        assertUpdate("UPDATE retyped SET x = 6", 1);
+        assertUpdate("CREATE OR REPLACE TABLE retyped AS SELECT * FROM (VALUES VARCHAR 'five', 'six') t(x)", 2);
+        assertUpdate("DELETE FROM retyped WHERE x > 'g'", 1);
+        assertQuery("TABLE retyped", "VALUES 'five'");
+    }
+
+    @Test
+    void testFilesFromBeforeSchemaChanges()
+    {
+        assertUpdate("CREATE TABLE evolved (id int, gone varchar, s row(a int)) WITH (column_mapping_mode = 'NAME', type_widening_enabled = true)");
+        assertUpdate("INSERT INTO evolved VALUES (1, 'x', ROW(1)), (2, 'y', ROW(2)), (3, 'z', NULL)", 3);
+        assertUpdate("ALTER TABLE evolved DROP COLUMN gone");
+        assertUpdate("ALTER TABLE evolved ADD COLUMN gone varchar");
+        assertUpdate("ALTER TABLE evolved ALTER COLUMN id SET DATA TYPE bigint");
+        assertUpdate("UPDATE evolved SET id = 5000000000, gone = 'back' WHERE s.a = 2", 1);
+        assertQuery("SELECT id, s.a, gone FROM evolved", "VALUES (1, 1, NULL), (5000000000, 2, 'back'), (3, NULL, NULL)");
+    }
+
+    @Test
+    void testFailedWriteLeavesNothing()
+    {
+        createHundreds("failing", COPIES + ", change_data_feed_enabled = true");
+        List<String> files = files("failing");
+        hooks.before("newOutputFile", location -> location.contains("_change_data"), () -> {
+            throw new UncheckedIOException(new IOException("The disk is full"));
+        });
+        assertThatThrownBy(() -> computeActual("UPDATE failing SET v = 0 WHERE id % 50 = 0")).hasMessageContaining("The disk is full");
+        assertThat(files("failing")).isEqualTo(files);
+        assertThat(version("failing")).isEqualTo(4);
+    }
+
+    /**
+     * The values of one field in the checkpoint of the last version.
+     */
+    private List<String> checkpointColumn(String table, String action, String field)
+            throws IOException
+    {
+        DiskFileSystem log = new DiskFileSystem(directory(table).resolve("_delta_log"));
+        DeltaField text = DeltaField.of(field, DeltaPrimitive.STRING);
+        ReadRequest request = ReadRequest.of(List.of(FieldPath.of(DeltaField.of(action, new DeltaStruct(List.of(text)))).child(text)), ColumnMappingMode.NONE);
+        try (ConnectorPageSource source = new ParquetFiles(new ParquetReaderConfig()).open(log.newInputFile(log.root().appendPath("%020d.checkpoint.parquet".formatted(version(table)))), request)) {
+            return MaterializedResult.materializeSourceDataStream(getSession().toConnectorSession(), source, List.of(VARCHAR)).getOnlyColumn().filter(Objects::nonNull).map(String.class::cast).toList();
+        }
     }
 
     private long rowsRead(String sql)

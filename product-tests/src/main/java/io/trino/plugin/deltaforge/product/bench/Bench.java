@@ -26,6 +26,7 @@ public final class Bench
         TPCH,
         INCREMENT,
         APPENDS,
+        CHANGES,
         PLANNING,
         IDLE,
         STATEMENTS,
@@ -93,6 +94,7 @@ public final class Bench
             case TPCH -> new TpchQueries();
             case INCREMENT -> new SmallAppend();
             case APPENDS -> new ManyAppends();
+            case CHANGES -> new RowChanges();
             case PLANNING -> new LargeLog();
             case IDLE -> new NothingToDo();
             case STATEMENTS -> new Statements();
