@@ -32,6 +32,7 @@ final class Lake
                     "-Xmx3g",
                     "-XX:TieredStopAtLevel=1",
                     "-Dspark.sql.shuffle.partitions=1",
+                    "-Dspark.sql.sources.parallelPartitionDiscovery.parallelism=1",
                     "-Dspark.sql.adaptive.enabled=false",
                     "-Dspark.sql.codegen.wholeStage=false",
                     "-Dspark.sql.codegen.cache.maxEntries=5000",
