@@ -4,6 +4,7 @@ import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 
 import static com.google.common.base.Preconditions.checkArgument;
@@ -18,6 +19,7 @@ import static io.trino.plugin.deltaforge.expression.Coercions.operand;
 import static io.trino.plugin.deltaforge.expression.Coercions.unify;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.DATE;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.DOUBLE;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.LONG;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.spi.type.Decimals.MAX_PRECISION;
 import static java.lang.Math.max;
@@ -60,6 +62,38 @@ final class Arithmetic
     static Term abs(Term term)
     {
         return number(term).map(Number.class, term.type(), value -> value instanceof Double floating ? (Number) Math.abs(floating) : fit(exact(value).abs(), term.type()));
+    }
+
+    static Term round(Term term, int digits)
+    {
+        checkArgument(digits >= 0 && digits <= MAX_PRECISION, "rounding to %s digits is not supported", digits);
+        if (number(term).type() instanceof DeltaDecimal(int precision, int scale)) {
+            int kept = min(scale, digits);
+            return cast(term, new DeltaDecimal(min(precision - scale + 1 + kept, MAX_PRECISION), kept));
+        }
+        if (isInteger(term.type())) {
+            return term;
+        }
+        return term.map(Double.class, term.type(), value -> Double.isFinite(value) ? fit(BigDecimal.valueOf(value).setScale(digits, HALF_UP), term.type()) : value);
+    }
+
+    static Term toWhole(Term term, RoundingMode direction)
+    {
+        if (number(term).type() instanceof DeltaDecimal(int precision, int scale)) {
+            return term.map(BigDecimal.class, new DeltaDecimal(scale == 0 ? precision : precision - scale + 1, 0), value -> value.setScale(0, direction));
+        }
+        if (isInteger(term.type())) {
+            return cast(term, LONG);
+        }
+        // Unlike a cast, this stops at the ends of the range
+        return term.map(Double.class, LONG, value -> (long) (direction == RoundingMode.FLOOR ? Math.floor(value) : Math.ceil(value)));
+    }
+
+    static Term positiveModulo(Term left, Term right)
+    {
+        checkArgument(isInteger(left.type()) && isInteger(right.type()), "pmod is supported only for integers");
+        DeltaType type = unify(List.of(left, right)).getFirst().type();
+        return left.combine(Long.class, right, Long.class, type, (a, b) -> a % b < 0 ? fit(Math.addExact(a % b, b), type).longValue() % b : a % b);
     }
 
     private static Term number(Term term)

@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.expression;
 
 import com.google.common.base.CharMatcher;
 
+import java.math.RoundingMode;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,12 +14,15 @@ import java.time.temporal.IsoFields;
 import java.time.temporal.TemporalField;
 import java.time.temporal.WeekFields;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.trino.plugin.deltaforge.expression.Casts.cast;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BOOLEAN;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.DATE;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.DOUBLE;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.INTEGER;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.STRING;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.TIMESTAMP;
@@ -56,6 +60,9 @@ final class Functions
         if (name.equals("coalesce")) {
             return Logic.coalesce(arguments);
         }
+        if (name.equals("greatest") || name.equals("least")) {
+            return Logic.extreme(arguments, name.equals("greatest") ? 1 : -1);
+        }
         if (name.equals("concat") && !arguments.isEmpty()) {
             return concat(arguments);
         }
@@ -84,9 +91,21 @@ final class Functions
             case "lower/1", "lcase/1" -> cast(arguments.getFirst(), STRING).map(String.class, STRING, text -> text.toLowerCase(ROOT));
             case "upper/1", "ucase/1" -> cast(arguments.getFirst(), STRING).map(String.class, STRING, text -> text.toUpperCase(ROOT));
             case "trim/1" -> cast(arguments.getFirst(), STRING).map(String.class, STRING, CharMatcher.is(' ')::trimFrom);
+            case "ltrim/1" -> cast(arguments.getFirst(), STRING).map(String.class, STRING, CharMatcher.is(' ')::trimLeadingFrom);
+            case "rtrim/1" -> cast(arguments.getFirst(), STRING).map(String.class, STRING, CharMatcher.is(' ')::trimTrailingFrom);
+            case "startswith/2" -> search(arguments, String::startsWith);
+            case "endswith/2" -> search(arguments, String::endsWith);
+            case "contains/2" -> search(arguments, String::contains);
             case "substring/2", "substr/2" -> substring(arguments.get(0), arguments.get(1), Term.literal(INTEGER, (long) Integer.MAX_VALUE));
             case "substring/3", "substr/3" -> substring(arguments.get(0), arguments.get(1), arguments.get(2));
             case "abs/1" -> Arithmetic.abs(arguments.getFirst());
+            case "round/1" -> Arithmetic.round(arguments.getFirst(), 0);
+            case "round/2" -> Arithmetic.round(arguments.getFirst(), arguments.getLast().constantInteger());
+            case "floor/1" -> Arithmetic.toWhole(arguments.getFirst(), RoundingMode.FLOOR);
+            case "ceil/1", "ceiling/1" -> Arithmetic.toWhole(arguments.getFirst(), RoundingMode.CEILING);
+            case "pmod/2" -> Arithmetic.positiveModulo(arguments.getFirst(), arguments.getLast());
+            case "isnan/1" -> Logic.compare("<=>", cast(arguments.getFirst(), DOUBLE), Term.literal(DOUBLE, Double.NaN));
+            case "nullif/2" -> Logic.choose(List.of(Logic.compare("=", arguments.getFirst(), arguments.getLast())), List.of(Term.NULL, arguments.getFirst()));
             case "nvl/2", "ifnull/2" -> Logic.coalesce(arguments);
             case "if/3" -> Logic.choose(arguments.subList(0, 1), arguments.subList(1, 3));
             case "isnull/1" -> Logic.isNull(arguments.getFirst());
@@ -114,6 +133,11 @@ final class Functions
             }
             return text.toString();
         });
+    }
+
+    private static Term search(List<Term> arguments, BiFunction<String, String, Boolean> test)
+    {
+        return cast(arguments.getFirst(), STRING).combine(String.class, cast(arguments.getLast(), STRING), String.class, BOOLEAN, test);
     }
 
     private static Term field(Term time, TemporalField field)

@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.expression;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 
@@ -118,6 +119,19 @@ final class Logic
             }
             return value;
         });
+    }
+
+    /**
+     * The greatest value, or with a negative sign the least. Nulls are passed over.
+     */
+    static Term extreme(List<Term> terms, int sign)
+    {
+        List<Term> values = unify(terms);
+        return new Term(values.getFirst().type(), (rows, position) -> values.stream()
+                .map(term -> term.evaluate(rows, position))
+                .filter(Objects::nonNull)
+                .reduce((best, value) -> sign * Values.compare(value, best) > 0 ? value : best)
+                .orElse(null));
     }
 
     private static Term decidedBy(Boolean decisive, List<Term> terms)

@@ -30,7 +30,6 @@ import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.SHORT;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.STRING;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.TIMESTAMP;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.TIMESTAMP_NTZ;
-import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.VOID;
 import static java.lang.Math.max;
 import static java.util.Locale.ENGLISH;
 
@@ -43,7 +42,6 @@ final class Parser
      * Bounds the stack of both parsing and evaluation. In a chain such as {@code a + b + c}, each operator is a level.
      */
     private static final int MAX_DEPTH = 100;
-    private static final Term NULL = Term.literal(VOID, null);
 
     private final Tokens tokens;
     private final DeltaStruct schema;
@@ -148,7 +146,7 @@ final class Parser
             return choice();
         }
         if (tokens.accept("NULL")) {
-            return NULL;
+            return Term.NULL;
         }
         if (tokens.at("TRUE") || tokens.at("FALSE")) {
             return Term.literal(BOOLEAN, Boolean.parseBoolean(tokens.take()));
@@ -195,7 +193,7 @@ final class Parser
             results.add(after("THEN", this::expression));
         }
         while (tokens.at("WHEN"));
-        results.add(tokens.accept("ELSE") ? expression() : NULL);
+        results.add(tokens.accept("ELSE") ? expression() : Term.NULL);
         tokens.expect("END");
         return Logic.choose(conditions, results);
     }

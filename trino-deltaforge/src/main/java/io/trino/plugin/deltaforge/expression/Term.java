@@ -1,16 +1,21 @@
 package io.trino.plugin.deltaforge.expression;
 
+import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.spi.Page;
 
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
+import static java.lang.Math.toIntExact;
+
 /**
  * A typed part of an expression, ready to run. Its values are as {@link Values} describes them.
  */
 record Term(DeltaType type, Evaluator evaluator)
 {
+    static final Term NULL = literal(DeltaPrimitive.VOID, null);
+
     interface Evaluator
     {
         Object evaluate(Page rows, int position);
@@ -74,5 +79,13 @@ record Term(DeltaType type, Evaluator evaluator)
             return text;
         }
         throw new IllegalArgumentException("a pattern or a unit must be a string literal");
+    }
+
+    int constantInteger()
+    {
+        if (evaluator instanceof Constant(Long number, boolean _)) {
+            return toIntExact(number);
+        }
+        throw new IllegalArgumentException("a count of digits must be an integer literal");
     }
 }
