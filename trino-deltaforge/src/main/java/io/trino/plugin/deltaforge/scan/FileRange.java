@@ -7,6 +7,7 @@ import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
 
 import java.util.List;
+import java.util.OptionalLong;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.SizeOf.estimatedSizeOf;
@@ -17,8 +18,10 @@ import static java.util.Objects.requireNonNull;
 
 /**
  * All that a worker needs to read the row groups of a data file that start in a range of bytes.
+ *
+ * @param liveRows of the whole file, if the log's count may stand in for reading it
  */
-public record FileRange(String tableLocation, ColumnMappingMode mappingMode, AddFile file, long start, long length)
+public record FileRange(String tableLocation, ColumnMappingMode mappingMode, AddFile file, long start, long length, OptionalLong liveRows)
 {
     private static final int INSTANCE_SIZE = instanceSize(FileRange.class) + instanceSize(AddFile.class);
 
@@ -35,7 +38,12 @@ public record FileRange(String tableLocation, ColumnMappingMode mappingMode, Add
      */
     public static FileRange of(Snapshot snapshot, AddFile file)
     {
-        return new FileRange(snapshot.location().toString(), snapshot.definition().mappingMode(), file, 0, file.size());
+        return new FileRange(snapshot.location().toString(), snapshot.definition().mappingMode(), file, 0, file.size(), OptionalLong.empty());
+    }
+
+    FileRange withLiveRows(long count)
+    {
+        return new FileRange(tableLocation, mappingMode, file, start, length, OptionalLong.of(count));
     }
 
     /**
@@ -49,7 +57,7 @@ public record FileRange(String tableLocation, ColumnMappingMode mappingMode, Add
         long partLength = ceilDiv(length, ceilDiv(length, maxLength));
         ImmutableList.Builder<FileRange> parts = ImmutableList.builder();
         for (long offset = 0; offset < length; offset += partLength) {
-            parts.add(new FileRange(tableLocation, mappingMode, file, start + offset, min(partLength, length - offset)));
+            parts.add(new FileRange(tableLocation, mappingMode, file, start + offset, min(partLength, length - offset), liveRows));
         }
         return parts.build();
     }

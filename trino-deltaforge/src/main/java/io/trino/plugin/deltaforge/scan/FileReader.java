@@ -75,6 +75,10 @@ public final class FileReader
                 .distinct()
                 .toList();
         List<Function<SourcePage, Block>> outputs = columns.stream().map(column -> output(column, stored, range)).toList();
+        if (range.liveRows().isPresent() && columns.stream().allMatch(ScanColumn::constantInFile)) {
+            // The first part of a file stands for all
+            return Optional.of(new CountedRows(range.start() == 0 ? range.liveRows().getAsLong() : 0, outputs));
+        }
         Optional<DeletedRows> deleted = file.deletionVector()
                 .map(vector -> new DeletedRows(DeletionVectors.read(fileSystem, range.table(), vector).getLongIterator(), stored.size()));
 

@@ -65,7 +65,7 @@ public final class FilesPageSource
         Optional<ConnectorPageSource> opened = opener.apply(range);
         current = opened.orElse(NO_FILE);
         // The parts of a file count as one
-        if (opened.isPresent() && range.start() == 0) {
+        if (opened.isPresent() && !(current instanceof CountedRows) && range.start() == 0) {
             filesOpened++;
         }
     }

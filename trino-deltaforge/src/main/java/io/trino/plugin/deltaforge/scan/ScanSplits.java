@@ -62,7 +62,7 @@ public final class ScanSplits
                     .flatMap(limit -> limit.ordering().map(ordering -> new TopNBound(snapshot, ordering, limit.count()).find(session, reader, table.filter())))
                     .orElseGet(TupleDomain::all);
             FileExpression expression = new FileExpression(session, evaluator, snapshot.location(), isDataSkippingEnabled(session) ? constraint : Constraint.alwaysTrue());
-            return new SplitPlanner(snapshot, table, bound, expression, new SplitPacker(bound, cores, maxSplitBytes(session), minimumWeight));
+            return new SplitPlanner(session, snapshot, table, bound, expression, new SplitPacker(bound, cores, maxSplitBytes(session), minimumWeight));
         };
         return new ScanSplitSource(session, planner, executor);
     }

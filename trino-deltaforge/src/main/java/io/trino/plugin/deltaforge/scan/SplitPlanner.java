@@ -6,6 +6,7 @@ import io.trino.plugin.base.metrics.LongCount;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.scan.ScanHandle.Limit;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.metrics.Metrics;
 import io.trino.spi.predicate.TupleDomain;
@@ -15,6 +16,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 
+import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isDataSkippingEnabled;
+
 /**
  * Walks a snapshot batch by batch and turns the files that a query needs into splits, no further than it is asked to.
  */
@@ -23,6 +26,7 @@ final class SplitPlanner
     private final Snapshot snapshot;
     private final Predicate<AddFile> expression;
     private final SplitPacker packer;
+    private final boolean trustsCounts;
     private final Iterator<SelectedFiles> batches;
 
     private RowFilter dynamicFilter = RowFilter.ALL;
@@ -34,11 +38,13 @@ final class SplitPlanner
     private long filesConsidered;
     private long filesSelected;
 
-    SplitPlanner(Snapshot snapshot, ScanHandle table, TupleDomain<ScanColumn> bound, Predicate<AddFile> expression, SplitPacker packer)
+    SplitPlanner(ConnectorSession session, Snapshot snapshot, ScanHandle table, TupleDomain<ScanColumn> bound, Predicate<AddFile> expression, SplitPacker packer)
     {
         this.snapshot = snapshot;
         this.expression = expression;
         this.packer = packer;
+        // Counts have to be decoded, so only a scan that can use them asks
+        this.trustsCounts = isDataSkippingEnabled(session) && table.projection().filter(columns -> columns.stream().allMatch(ScanColumn::constantInFile)).isPresent();
         this.batches = new FileSelector(snapshot, table.filter().and(RowFilter.of(bound))).select(ImmutableList.of()).iterator();
         this.dynamicSelector = new FileSelector(snapshot, dynamicFilter);
         this.rowsWanted = table.limit().filter(limit -> limit.ordering().isEmpty()).map(Limit::count).orElse(Long.MAX_VALUE);
@@ -115,7 +121,9 @@ final class SplitPlanner
     {
         AddFile file = current.batch().file(position);
         if (expression.test(file)) {
-            packer.add(FileRange.of(snapshot, file));
+            FileRange range = FileRange.of(snapshot, file);
+            long liveRows = trustsCounts ? current.liveRows(position) : SelectedFiles.UNKNOWN;
+            packer.add(liveRows < 0 ? range : range.withLiveRows(liveRows));
             filesSelected++;
         }
     }

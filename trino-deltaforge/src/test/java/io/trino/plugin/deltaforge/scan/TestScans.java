@@ -1,58 +1,29 @@
 package io.trino.plugin.deltaforge.scan;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.trino.Session;
 import io.trino.filesystem.Location;
-import io.trino.operator.OperatorStats;
-import io.trino.plugin.deltaforge.DeltaforgeQueryRunner;
-import io.trino.plugin.deltaforge.catalog.DiskFileSystem;
-import io.trino.plugin.deltaforge.log.action.DeletionVectorDescriptor;
-import io.trino.plugin.deltaforge.log.deletion.DeletionVectors;
-import io.trino.spi.metrics.Count;
-import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.MaterializedRow;
-import io.trino.testing.QueryRunner;
-import io.trino.testing.QueryRunner.MaterializedResultWithPlan;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.roaringbitmap.longlong.Roaring64NavigableMap;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
-import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-import static io.trino.plugin.deltaforge.TableDirectories.copyAsAnotherEngine;
 import static io.trino.plugin.deltaforge.TableDirectories.files;
 import static io.trino.spi.type.TimeZoneKey.getTimeZoneKey;
 import static org.assertj.core.api.Assertions.assertThat;
 
 final class TestScans
-        extends AbstractTestQueryFramework
+        extends AbstractScanTest
 {
-    private static final JsonMapper JSON = new JsonMapper();
-    private static final int RANDOM_QUERIES = 30;
-
-    private record Scan(List<MaterializedRow> rows, long files, long decodedRows, long decodedBytes, long splits) {}
-
-    @Override
-    protected QueryRunner createQueryRunner()
-            throws Exception
-    {
-        return DeltaforgeQueryRunner.builder()
-                .amendSession(session -> session.setSystemProperty("task_min_writer_count", "1"))
-                .build();
-    }
-
     /**
      * Four files of 1,000 rows, in pages of 100 and two row groups. In file f, k and s.a run from 1000 f upwards,
      * down runs the other way, and tz has one row a minute from the first of month f + 1.
@@ -120,6 +91,61 @@ final class TestScans
         Scan scan = run(session, "SELECT k FROM events JOIN tpch.tiny.nation ON k = nationkey + 2000 WHERE nation.name = 'PERU'");
         assertThat(scan.rows()).hasSize(1);
         assertThat(scan.files()).isEqualTo(1);
+        assertThat(scan.decodedRows()).isLessThanOrEqualTo(150);
+        assertThat(run(session, "SELECT k FROM events JOIN tpch.tiny.nation ON s.a = nationkey + 2000 WHERE nation.name = 'PERU'").files()).isEqualTo(1);
+        assertThat(run(session, "SELECT k FROM parts JOIN tpch.tiny.nation ON p = regionkey WHERE nation.name = 'PERU'").files()).isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+            "CAST(tz AS date) = DATE '2024-02-01'",
+            "tz >= DATE '2024-01-31' AND tz < DATE '2024-02-03'",
+            "tz BETWEEN TIMESTAMP '2024-01-31 00:00:00' AND TIMESTAMP '2024-02-02 00:00:00'",
+            "CAST(date_trunc('month', tz) AS date) = DATE '2024-02-01'",
+            "date_trunc('day', tz) = date('2024-02-01') OR date_trunc('day', tz) = from_iso8601_timestamp('2024-02-01T00:00:00Z')",
+            "CAST(tz AS timestamp) BETWEEN DATE '2024-02-01' AND DATE '2024-02-02'",
+    })
+    void testTimeFiltersInAnotherSessionZone(String predicate)
+    {
+        Session session = Session.builder(getSession()).setTimeZoneKey(getTimeZoneKey("America/Los_Angeles")).build();
+        Scan scan = run(session, "SELECT k FROM events WHERE " + predicate);
+        assertThat(scan.rows()).hasSize(1000);
+        assertThat(scan.files()).isEqualTo(1);
+    }
+
+    @Test
+    void testCommitOfAnotherEngineShowsAtOnce()
+            throws IOException
+    {
+        copy("events", "growing", UnaryOperator.identity());
+        Path commit = directory("growing").resolve("_delta_log/%020d.json".formatted(4));
+        byte[] actions = Files.readAllBytes(commit);
+        Files.delete(commit);
+        assertFiles("SELECT count(*), max(k) FROM growing", "VALUES (3000, 2999)", 0);
+        Files.write(commit, actions);
+        assertFiles("SELECT count(*), max(k) FROM growing", "VALUES (4000, 3999)", 0);
+        assertFiles("SELECT down FROM growing WHERE k = 3500", "VALUES -3500", 1);
+    }
+
+    @Test
+    void testAbsolutePathsAndEveryFormOfDeletionVector()
+    {
+        // A shallow clone, whose source has a name that needs escaping
+        String source = "a b%+c";
+        copy("events", source, UnaryOperator.identity());
+        copyWithFiles("events", "cloned", add -> {
+            deleteRows(add, source, 1, 5, 9);
+            ObjectNode vector = (ObjectNode) add.get("deletionVector");
+            if (add.get("stats").asText().contains("\"k\":1000")) {
+                vector.put("storageType", "i").put("pathOrInlineDv", "^Bg9^0rr910000000000iXQKl0rr91000625c8Xg0rro62(<@9").put("sizeInBytes", 38).remove("offset");
+            }
+            else {
+                String name = files(directory(source)).stream().filter(file -> file.endsWith(".bin")).findFirst().orElseThrow();
+                vector.put("storageType", "p").put("pathOrInlineDv", directory(source).resolve(name).toUri().toString());
+            }
+            add.put("path", directory(source).resolve(add.get("path").asText()).toUri().toString());
+        });
+        assertFiles("SELECT count(k), count_if(k % 1000 IN (1, 5, 9)), bool_and(strpos(\"$path\", '/a b%+c/') > 0) FROM cloned", "VALUES (3988, 0, true)", 4);
     }
 
     @Test
@@ -129,6 +155,8 @@ final class TestScans
         MaterializedRow row = computeActual("SELECT \"$path\", \"$file_size\" FROM events WHERE k = 1500").getMaterializedRows().getFirst();
         String path = (String) row.getField(0);
         assertThat(row.getField(1)).isEqualTo(Files.size(Path.of(path.substring("file://".length()))));
+        copyWithFiles("events", "dated", add -> add.put("modificationTime", 1_000_000_000_123L));
+        assertQuery("SELECT DISTINCT to_iso8601(\"$file_modified_time\") FROM dated", "VALUES '2001-09-09T01:46:40.123000Z'");
         assertFiles("SELECT min(k + 0) FROM events WHERE \"$path\" = '%s'".formatted(path), "VALUES 1000", 1);
         assertFiles("SELECT min(k + 0) FROM events WHERE \"$path\" LIKE '%%%s'".formatted(Location.of(path).fileName()), "VALUES 1000", 1);
         assertFiles("SELECT sum(k) FROM events WHERE \"$file_size\" < 10 OR \"$file_modified_time\" < TIMESTAMP '2020-01-01 UTC'", "VALUES NULL", 0);
@@ -142,6 +170,32 @@ final class TestScans
         assertFiles("SELECT k FROM parts WHERE (p = 0 AND q = 'c d') OR k = 1", "VALUES 1, 6, 9", 3);
         assertFiles("SELECT count(*), min(k), max(q) FROM parts WHERE p = 1 OR q < 'b'", "VALUES (8, 0, 'c d')", 0);
         assertFiles("SELECT count(*), max(k) FROM parts WHERE p = 7", "VALUES (0, NULL)", 0);
+    }
+
+    @Test
+    void testPartitionValuesAloneOpenNoFile()
+    {
+        assertFiles("SELECT count(*) FROM parts WHERE upper(q) LIKE '%B' AND p % 2 = 1", "VALUES 2", 0);
+        assertFiles("SELECT p, count(*) FROM parts GROUP BY p", "VALUES (0, 4), (1, 4), (NULL, 4)", 0);
+        copyWithFiles("events", "counted", add -> deleteRows(add, "counted", 5, 6));
+        Scan inParts = run(Session.builder(getSession()).setCatalogSessionProperty("lake", "max_split_size", "8kB").build(), "SELECT count(*) FROM counted GROUP BY \"$path\"");
+        assertThat(inParts.rows()).extracting(row -> row.getField(0)).containsExactly(998L, 998L, 998L, 998L);
+        assertThat(inParts.files()).isZero();
+        assertThat(run(withoutSkipping(), "SELECT DISTINCT p FROM parts").files()).isEqualTo(6);
+    }
+
+    @Test
+    void testNullsSkipFilesAndPages()
+    {
+        assertUpdate(pagesOf(100, 1000), "CREATE TABLE sparse AS SELECT k, if(k >= 900, k) v FROM UNNEST(sequence(0, 999)) t(k)", 1000);
+        assertUpdate("INSERT INTO sparse VALUES (1000, NULL)", 1);
+        assertUpdate("INSERT INTO sparse VALUES (1001, 1)", 1);
+        assertFiles("SELECT max(k) FROM sparse WHERE v IS NULL", "VALUES 1000", 2);
+        Scan scan = scan("SELECT k FROM sparse WHERE v IS NOT NULL");
+        assertThat(scan.files()).isEqualTo(2);
+        assertThat(scan.decodedRows()).isEqualTo(101);
+        assertFiles("SELECT k FROM sparse ORDER BY v, k LIMIT 1", "VALUES 1001", 1);
+        assertFiles("SELECT k FROM sparse ORDER BY v NULLS FIRST, k DESC LIMIT 1", "VALUES 1000", 3);
     }
 
     @Test
@@ -283,117 +337,5 @@ final class TestScans
         assertQuery(tokyo, "SELECT count(*) FROM past FOR TIMESTAMP AS OF DATE '2020-01-03'", "VALUES 1000");
         assertQueryFails("SELECT * FROM past FOR VERSION AS OF 99", ".*99.*");
         assertQueryFails("SELECT * FROM past FOR VERSION AS OF 'one'", "Unsupported type for table version: varchar.*");
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock =
-            """
-            1 | checkpoint_interval = 4
-            2 | clustered_by = ARRAY['v', 'tz', 'd'], column_mapping_mode = 'id'
-            3 | partitioned_by = ARRAY['b', 'i', 'r', 'tz'], column_mapping_mode = 'name', checkpoint_interval = 3
-            """)
-    void testSkippingNeverChangesAResult(int seed, String properties)
-    {
-        RandomSql random = new RandomSql(seed);
-        String table = "random_" + seed;
-        assertUpdate("CREATE TABLE %s (%s) WITH (%s)".formatted(table, RandomSql.columnDefinitions(), properties));
-        for (int insert = 0; insert < 7; insert++) {
-            assertUpdate(pagesOf(2, 6), "INSERT INTO %s %s".formatted(table, random.rows(insert * 12, 12)), 12);
-        }
-        long filesOpened = 0;
-        for (int query = 0; query < RANDOM_QUERIES; query++) {
-            filesOpened += scan("SELECT id FROM %s WHERE %s".formatted(table, random.predicate(query % 4))).files();
-            String column = random.column().name();
-            switch (query % 6) {
-                case 0, 1 -> scan("SELECT id FROM %s ORDER BY %s %s, id LIMIT %s".formatted(table, column, random.sortOrder(), random.limit()));
-                // Which of the two zeros wins depends on the order of the files
-                case 2 -> scan("SELECT count(*), min(%2$s), max(%2$s) FROM %1$s WHERE b".formatted(table, column.matches("[rd]") ? "id" : column));
-                case 3 -> scan("SELECT x.id FROM %1$s x JOIN (SELECT %2$s k FROM %1$s WHERE id = %3$s) ON x.%2$s IS NOT DISTINCT FROM k".formatted(table, column, query % 84));
-                default -> {}
-            }
-        }
-        assertThat(filesOpened).isLessThan(RANDOM_QUERIES * run(getSession(), "SELECT id FROM " + table).files() * 9 / 10);
-    }
-
-    private void assertFiles(String sql, String expected, int files)
-    {
-        assertQuery(sql, expected);
-        assertThat(run(getSession(), sql).files()).as(sql).isEqualTo(files);
-    }
-
-    /**
-     * Runs a query, and checks it against the same with no skipping.
-     */
-    private Scan scan(String sql)
-    {
-        Scan scan = run(getSession(), sql);
-        assertThat(scan.rows()).as(sql).containsExactlyInAnyOrderElementsOf(computeActual(withoutSkipping(), sql).getMaterializedRows());
-        return scan;
-    }
-
-    private Scan run(Session session, String sql)
-    {
-        MaterializedResultWithPlan result = getDistributedQueryRunner().executeWithPlan(session, sql);
-        List<OperatorStats> scans = getDistributedQueryRunner().getCoordinator().getQueryManager().getFullQueryInfo(result.queryId()).getQueryStats().getOperatorSummaries().stream()
-                .filter(operator -> operator.getConnectorMetrics().getMetrics().containsKey("filesOpened"))
-                .toList();
-        return new Scan(
-                result.result().getMaterializedRows(),
-                scans.stream().mapToLong(operator -> ((Count<?>) operator.getConnectorMetrics().getMetrics().get("filesOpened")).getTotal()).sum(),
-                scans.stream().mapToLong(OperatorStats::getPhysicalInputPositions).sum(),
-                scans.stream().mapToLong(operator -> operator.getInputDataSize().toBytes()).sum(),
-                scans.stream().mapToLong(OperatorStats::getTotalDrivers).sum());
-    }
-
-    private Session withoutSkipping()
-    {
-        return Session.builder(getSession()).setCatalogSessionProperty("lake", "data_skipping_enabled", "false").build();
-    }
-
-    private Session pagesOf(int pageRows, int maxRowGroupRows)
-    {
-        return Session.builder(getSession())
-                .setCatalogSessionProperty("lake", "parquet_writer_page_value_count", Integer.toString(pageRows))
-                .setCatalogSessionProperty("lake", "parquet_writer_row_group_max_row_count", Integer.toString(maxRowGroupRows))
-                .build();
-    }
-
-    private Path directory(String table)
-    {
-        return DeltaforgeQueryRunner.tableDirectory(getQueryRunner(), table);
-    }
-
-    private void copy(String source, String target, UnaryOperator<String> editAction)
-    {
-        copyAsAnotherEngine(directory(source), directory(target), editAction);
-    }
-
-    private void copyWithFiles(String source, String target, Consumer<ObjectNode> editFile)
-    {
-        copy(source, target, line -> {
-            try {
-                JsonNode action = JSON.readTree(line);
-                if (action.get("add") instanceof ObjectNode add) {
-                    editFile.accept(add);
-                }
-                return action.toString();
-            }
-            catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        });
-    }
-
-    private void deleteRows(ObjectNode add, String table, long... positions)
-    {
-        DiskFileSystem fileSystem = new DiskFileSystem(directory(table));
-        DeletionVectorDescriptor vector = DeletionVectors.write(fileSystem, fileSystem.root(), List.of(Roaring64NavigableMap.bitmapOf(positions))).getFirst();
-        add.put("stats", add.get("stats").asText().replaceFirst("(,\"tightBounds\":true)?}$", ",\"tightBounds\":false}"));
-        add.putObject("deletionVector")
-                .put("storageType", vector.storageType())
-                .put("pathOrInlineDv", vector.pathOrInlineDv())
-                .put("offset", vector.offset().orElseThrow())
-                .put("sizeInBytes", vector.sizeInBytes())
-                .put("cardinality", vector.cardinality());
     }
 }
