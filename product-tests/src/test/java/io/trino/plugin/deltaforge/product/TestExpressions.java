@@ -60,7 +60,7 @@ final class TestExpressions
             """
             y + 1; i + 1L; y * 2S; - (y + 0); l % 7; i % -3; i / 2; l / 3; y / 4Y; abs(y + 0); abs(m); abs(d); - d; - m; 1 - -1
             f + 1; f * f; f + 0.1F; f / 3F; f % 2F; d % 2; f + m; d * 1e-320; i + f; l + d; d / 3
-            m + 1; m * 100; m * m; m / 3; m / 0.07; m % 0.3; m - i; m * l; m + y; m * 2Y; w / 7; w * 0.5; w * 0.0000000001; w % 3; w - 0.1 * m * 0; i / 3.0; 1 / 3.00BD
+            m + 1; m * 100; m * m; m / 3; m / 0.07; m % 0.3; m - i; m * l; m + y; m * 2Y; w / 7; w * 0.5; w * 0.0000000001; w % 3; w - 0.1 * m * 0; i / 3.0; 1 / 3.00BD; m / CAST(3 AS int); m / round(3); m / (3); m / abs(3)
             CAST(m * 100 AS string); CAST(m / 3 AS string); CAST(w / 7 AS string); CAST(w * 0.5 AS string); CAST(m * l AS string); CAST(w AS string); CAST(m % 3L AS string)
             i = f; l = d; l > 9007199254740992D; d = 0; f = d; f > d; d <=> d; f = 0.1; f = 0.1F; m = 2.35; m > 2; w < 1; w <= m; l >= w; i < 2147483648; y != 0; y == 0; i <> l
             s < 'b'; s > '\\uFFFD'; s = "abc"; s <=> NULL; i = '-7'; m = '2.35'; d > '2'; b = true; b > false; dt > '2021-01-03'; ts >= '2024-02-29'; dt = ts; dt < ntz; ts = ntz

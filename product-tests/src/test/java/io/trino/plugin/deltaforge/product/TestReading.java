@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.time.temporal.ChronoUnit.DAYS;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -112,14 +113,15 @@ final class TestReading
         table.trino("INSERT INTO {table} VALUES (3)");
         // As after a copy, the times of the files say nothing about the stamped versions
         Table copy = table.fromCommits();
+        Instant yesterday = Instant.now().truncatedTo(DAYS).minus(1, DAYS);
         for (int version = 0; version <= 3; version++) {
-            Files.setLastModifiedTime(copy.log().file(version, "json"), FileTime.from(Instant.parse("2001-01-01T00:00:00Z").plusSeconds(version)));
+            Files.setLastModifiedTime(copy.log().file(version, "json"), FileTime.from(yesterday.plusSeconds(version)));
         }
 
         Instant second = Instant.ofEpochMilli(copy.log().actions(2, "commitInfo").getFirst().required("inCommitTimestamp").asLong());
-        Map.of(Instant.parse("2002-01-01T00:00:00Z"), 1, second.minusMillis(1), 1, second, 2).forEach((time, rows) ->
+        Map.of(yesterday.plusSeconds(60), 1, second.minusMillis(1), 1, second, 2).forEach((time, rows) ->
                 assertThat(copy.agreed("SELECT id FROM {table} FOR TIMESTAMP AS OF TIMESTAMP '%s UTC'".formatted(time.toString().replace('T', ' ').replace("Z", ""))).values()).hasSize(rows));
-        assertThatThrownBy(() -> copy.trino("SELECT * FROM {table} FOR TIMESTAMP AS OF DATE '2000-01-01'")).hasMessageContaining("The earliest is from 2001-01-01");
+        assertThatThrownBy(() -> copy.trino("SELECT * FROM {table} FOR TIMESTAMP AS OF DATE '2000-01-01'")).hasMessageContaining("The earliest is from " + yesterday);
     }
 
     @Tag("extended")

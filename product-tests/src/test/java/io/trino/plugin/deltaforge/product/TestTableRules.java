@@ -31,7 +31,14 @@ final class TestTableRules
             table.trino("INSERT INTO {table} (n, code) VALUES (1, 'a'), (-1, 'b')");
             table.spark("INSERT INTO {table} (n, code) VALUES (2, 'c'), (3, 'd')");
         }
-        assertThat(table.agreed("SELECT id FROM {table} WHERE id <= 100 AND (100 - id) % 3 = 0 AND day = CAST(at AS date)").column("id")).hasSize(8).doesNotHaveDuplicates();
+        table.trino(
+                """
+                MERGE INTO {table} t USING (VALUES 1, 4) s(n) ON t.n = s.n
+                WHEN MATCHED THEN UPDATE SET at = TIMESTAMP '2020-01-01 01:00:00 +02:00'
+                WHEN NOT MATCHED THEN INSERT (n, code) VALUES (s.n, 'e')
+                """);
+        table.spark("INSERT INTO {table} (n, code) VALUES (5, 'f')");
+        assertThat(table.agreed("SELECT id FROM {table} WHERE id <= 100 AND (100 - id) % 3 = 0 AND day = CAST(at AS date)").column("id")).hasSize(10).doesNotHaveDuplicates();
 
         assertThatThrownBy(() -> table.trino("INSERT INTO {table} (n, code) VALUES (-2, 'a')")).hasMessageContaining("CHECK constraint sane");
         assertThatThrownBy(() -> table.trino("INSERT INTO {table} (n, code) VALUES (1, 'y')")).hasMessageContaining("CHECK constraint sane");

@@ -125,7 +125,7 @@ final class Parser
             return Arithmetic.negate(after("-", () -> nested(this::signed)));
         }
         Term term = primary();
-        return tokens.accept("::") ? cast(term, type()) : term;
+        return tokens.accept("::") ? cast(term, type()).computed() : term;
     }
 
     private Term primary()
@@ -168,10 +168,10 @@ final class Parser
         List<String> names = tokens.dottedName();
         String name = String.join(".", names).toLowerCase(ENGLISH);
         if (name.equals("cast") && tokens.accept("(")) {
-            return closed(cast(expression(), after("AS", this::type)));
+            return closed(cast(expression(), after("AS", this::type))).computed();
         }
         if (tokens.at("(")) {
-            return Functions.call(name, arguments(), now);
+            return Functions.call(name, arguments(), now).computed();
         }
         Optional<FieldPath> column = schema.resolve(names);
         if (column.isPresent()) {

@@ -39,6 +39,14 @@ record Term(DeltaType type, Evaluator evaluator)
         return new Term(type, new Constant(value, true));
     }
 
+    /**
+     * The result of a cast or a function is no literal, even where it has the literal's value and type.
+     */
+    Term computed()
+    {
+        return evaluator instanceof Constant ? map(Object.class, type, value -> value) : this;
+    }
+
     Object evaluate(Page rows, int position)
     {
         return evaluator.evaluate(rows, position);

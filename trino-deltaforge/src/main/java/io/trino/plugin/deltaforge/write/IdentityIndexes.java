@@ -22,10 +22,9 @@ final class IdentityIndexes
 
     private record Counter(String queryId, long sinkId, int channel) {}
 
-    // A task makes all its sinks as it starts, and they keep their counter
-    private final LoadingCache<Counter, AtomicLong> counters = buildNonEvictableCache(
-            CacheBuilder.newBuilder().expireAfterAccess(Duration.ofDays(1)),
-            CacheLoader.from(() -> new AtomicLong()));
+    // A counter lives while a sink holds it, and for a day in any case, as a sink can end before the next of its task has asked
+    private final LoadingCache<Counter, AtomicLong> held = buildNonEvictableCache(CacheBuilder.newBuilder().weakValues(), CacheLoader.from(() -> new AtomicLong()));
+    private final LoadingCache<Counter, AtomicLong> counters = buildNonEvictableCache(CacheBuilder.newBuilder().expireAfterAccess(Duration.ofDays(1)), CacheLoader.from(held::getUnchecked));
 
     LongSupplier forSink(String queryId, ConnectorPageSinkId sinkId, int channel)
     {

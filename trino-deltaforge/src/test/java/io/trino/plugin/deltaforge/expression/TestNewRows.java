@@ -11,6 +11,7 @@ import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -97,6 +98,47 @@ final class TestNewRows
         assertQueryFails("INSERT INTO exhausted (n) VALUES 1, 2", "Identity column id has run out of bigint values.*");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void testUpdateAndMerge(boolean deletionVectors)
+    {
+        String table = "changed_" + deletionVectors;
+        create(table,
+                Map.of("delta.constraints.small", "twice < 100 AND c > 0", "delta.enableChangeDataFeed", "true", "delta.enableDeletionVectors", Boolean.toString(deletionVectors)),
+                identity("id", 1, 1, false),
+                N,
+                text(DeltaField.of("twice", INTEGER), TableRules.GENERATION_EXPRESSION, "n * 2").withNullable(false),
+                text(DeltaField.of("c", INTEGER), ColumnDefaults.KEY, "7"));
+        assertUpdate("INSERT INTO %s (n) VALUES 1, 2".formatted(table), 2);
+        Object id = computeScalar("SELECT id FROM %s WHERE n = 1".formatted(table));
+        assertUpdate("UPDATE %s SET n = 10 WHERE n = 1".formatted(table), 1);
+        String merge = "MERGE INTO " + table + " t USING (VALUES %s) s(n) ON t.n = s.n WHEN MATCHED THEN UPDATE SET n = 20 WHEN NOT MATCHED THEN INSERT (n) VALUES (s.n)";
+        assertUpdate(merge.formatted("2, 3"), 2);
+        assertUpdate("INSERT INTO %s (n) VALUES 4".formatted(table), 1);
+
+        assertQueryFails("UPDATE %s SET n = 50".formatted(table), ".*CHECK constraint small .* twice = 100, c = 7");
+        assertQueryFails(merge.formatted("60"), ".*CHECK constraint small .* twice = 120, c = 7");
+        assertQueryFails("UPDATE %s SET twice = 1".formatted(table), "Cannot update column twice: .*");
+        assertQueryFails("UPDATE %s SET id = 1".formatted(table), "Cannot update column id: .*");
+
+        assertQuery("SELECT n, twice, c FROM " + table, "VALUES (10, 20, 7), (20, 40, 7), (3, 6, 7), (4, 8, 7)");
+        assertQuery("SELECT count(DISTINCT id), max(if(n = 10, id)) FROM " + table, "VALUES (4, %s)".formatted(id));
+        assertQuery(
+                "SELECT twice, id IS NULL FROM TABLE(system.table_changes('test', '%s', 1)) WHERE _change_type <> 'update_preimage'".formatted(table),
+                "VALUES (20, false), (40, false), (6, false), (8, false)");
+    }
+
+    @Test
+    void testColumnOfAnExpressionStays()
+    {
+        create("kept", Map.of("delta.constraints.positive", "N > 0", "delta.columnMapping.mode", "name", "delta.enableTypeWidening", "true"), N, DeltaField.of("other", INTEGER));
+        for (String change : List.of("DROP COLUMN n", "RENAME COLUMN n TO m", "ALTER COLUMN n SET DATA TYPE bigint")) {
+            assertQueryFails("ALTER TABLE kept " + change, "Cannot drop, rename or retype n: the CHECK constraint positive \\(N > 0\\) uses it.*");
+        }
+        assertUpdate("ALTER TABLE kept DROP COLUMN other");
+        assertUpdate("CREATE OR REPLACE TABLE kept AS SELECT -1 n", 1);
+    }
+
     @Test
     void testIdentityValuesOfManySinksAreDistinct()
     {
@@ -115,12 +157,15 @@ final class TestNewRows
     void testUnknownExpressionStopsOnlyNewRows()
     {
         assertUpdate("CREATE TABLE plain AS SELECT 1 n", 1);
-        assertUpdate("INSERT INTO plain VALUES 2", 1);
+        assertUpdate("INSERT INTO plain VALUES 2, 5", 2);
         copyAsAnotherEngine(directory("plain"), directory("exotic"), line -> line
                 .replace("\"minWriterVersion\":2", "\"minWriterVersion\":3")
                 .replace("\"configuration\":{", "\"configuration\":{\"delta.constraints.odd\":\"xxhash64(n) != 0\""));
 
         assertQueryFails("INSERT INTO exotic VALUES 3", ".*cannot evaluate the CHECK constraint odd \\(xxhash64\\(n\\) != 0\\), because the function xxhash64 is not supported.*");
+        assertQueryFails("UPDATE exotic SET n = 3", ".*xxhash64\\(n\\) != 0.*");
+        assertQueryFails("MERGE INTO exotic USING (VALUES 3) s(k) ON n = k WHEN NOT MATCHED THEN INSERT VALUES (k)", ".*xxhash64\\(n\\) != 0.*");
+        assertUpdate("DELETE FROM exotic WHERE n % 5 = 0", 1);
         getQueryRunner().execute("ALTER TABLE exotic EXECUTE optimize");
         assertQuery("SELECT sum(n), count(DISTINCT \"$path\") FROM exotic", "VALUES (3, 1)");
     }

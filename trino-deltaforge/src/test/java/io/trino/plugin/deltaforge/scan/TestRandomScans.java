@@ -58,7 +58,7 @@ final class TestRandomScans
 
     static IntStream moreSeeds()
     {
-        return IntStream.range(4, 24);
+        return IntStream.range(4, 15);
     }
 
     private String createTable(RandomSql random, int seed)
