@@ -33,12 +33,17 @@ public record FileRange(String tableLocation, ColumnMappingMode mappingMode, Add
         checkArgument(start >= 0 && length >= 0, "The range is negative");
     }
 
+    public FileRange(String tableLocation, ColumnMappingMode mappingMode, AddFile file, long start, long length)
+    {
+        this(tableLocation, mappingMode, file, start, length, OptionalLong.empty());
+    }
+
     /**
      * The whole file.
      */
     public static FileRange of(Snapshot snapshot, AddFile file)
     {
-        return new FileRange(snapshot.location().toString(), snapshot.definition().mappingMode(), file, 0, file.size(), OptionalLong.empty());
+        return new FileRange(snapshot.location().toString(), snapshot.definition().mappingMode(), file, 0, file.size());
     }
 
     FileRange withLiveRows(long count)

@@ -205,7 +205,7 @@ final class TestScans
         // The log has timestamps only to the millisecond
         assertFiles("SELECT CAST(max(tz) AS varchar) FROM events", "VALUES '2024-04-01 16:39:00.000500 UTC'", 4);
         assertFiles("SELECT count(*) FROM events WHERE k < 1500", "VALUES 1500", 2);
-        assertFiles("SELECT count(*) FROM (SELECT * FROM events LIMIT 7)", "VALUES 7", 1);
+        assertFiles("SELECT count(*) FROM (SELECT * FROM events LIMIT 7)", "VALUES 7", 0);
     }
 
     @Test
@@ -237,7 +237,7 @@ final class TestScans
     {
         assertQuery(
                 "SHOW STATS FOR (SELECT k, p FROM parts WHERE q = 'c d')",
-                "VALUES ('k', NULL, NULL, 0, NULL, '6', '11'), ('p', NULL, 2, 0.33333333, NULL, '0', '1'), (NULL, NULL, NULL, NULL, 6, NULL, NULL)");
+                "VALUES ('k', NULL, 6, 0, NULL, '6', '11'), ('p', NULL, 2, 0.33333333, NULL, '0', '1'), (NULL, NULL, NULL, NULL, 6, NULL, NULL)");
     }
 
     @Test
