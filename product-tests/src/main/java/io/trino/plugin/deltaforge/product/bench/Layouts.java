@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.product.bench;
 
 import io.trino.plugin.deltaforge.product.bench.Inputs.Input;
+import io.trino.plugin.deltaforge.product.local.Directories;
 import io.trino.plugin.deltaforge.product.local.Engine;
 import io.trino.plugin.deltaforge.product.local.TrinoSession;
 
@@ -60,7 +61,10 @@ final class Layouts
         TrinoSession session = withFileSize(bench.ours(), input.fileSize());
         clusterBy(session, table, input.keys());
         double seconds = Timed.once(session, statement.sql(table)).seconds();
-        ours.put(input, table);
+        Table replaced = ours.put(input, table);
+        if (replaced != null) {
+            Directories.delete(replaced.path());
+        }
         return seconds;
     }
 

@@ -32,7 +32,7 @@ final class Workbench
     private static final Path WAREHOUSE = DIRECTORY.resolve("warehouse");
     private static final Path SCRATCH = WAREHOUSE.resolve("scratch");
     // Long jobs vary little, and repeating them would make a run take hours
-    static final int ENOUGH_SECONDS = 15;
+    static final int ENOUGH_SECONDS = 10;
 
     interface Job<T>
     {
@@ -171,7 +171,7 @@ final class Workbench
     Table copy(Table source, String name)
             throws IOException
     {
-        return new Table(Directories.copy(source.path(), SCRATCH.resolve(name)));
+        return new Table(Directories.copy(source.path(), SCRATCH.resolve(name), file -> file.startsWith(WAREHOUSE) && file.toString().endsWith(".parquet")));
     }
 
     /**

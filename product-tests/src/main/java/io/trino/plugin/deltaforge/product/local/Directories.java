@@ -5,6 +5,7 @@ import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
@@ -19,11 +20,23 @@ public final class Directories
     public static Path copy(Path source, Path target)
             throws IOException
     {
+        return copy(source, target, _ -> false);
+    }
+
+    /**
+     * @param shared the files that nobody changes in place, which become hard links
+     */
+    public static Path copy(Path source, Path target, Predicate<Path> shared)
+            throws IOException
+    {
         try (Stream<Path> paths = Files.walk(source)) {
             for (Path path : paths.toList()) {
                 Path copy = target.resolve(source.relativize(path).toString());
                 if (Files.isDirectory(path)) {
                     Files.createDirectories(copy);
+                }
+                else if (shared.test(path)) {
+                    Files.createLink(copy, path);
                 }
                 else {
                     MoreFiles.asByteSource(path).copyTo(MoreFiles.asByteSink(copy));
