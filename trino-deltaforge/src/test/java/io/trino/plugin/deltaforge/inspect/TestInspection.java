@@ -38,7 +38,7 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 final class TestInspection
         extends AbstractTestQueryFramework
 {
-    private static final List<String> SUFFIXES = List.of("detail", "files", "history", "properties", "partitions", "clustering");
+    static final List<String> SUFFIXES = List.of("detail", "files", "history", "properties", "partitions", "clustering");
 
     private final StorageHooks hooks = new StorageHooks();
 
