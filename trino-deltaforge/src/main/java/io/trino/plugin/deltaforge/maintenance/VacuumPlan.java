@@ -18,9 +18,7 @@ import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -43,7 +41,7 @@ public final class VacuumPlan
     {
         table = snapshot.location();
         this.window = window;
-        snapshot.files(List.of()).forEach(batch -> Arrays.stream(batch.livePositions()).forEach(position -> keep(batch.file(position))));
+        snapshot.liveFiles().forEach(this::keep);
         snapshot.forEachTombstone(removed -> {
             if (removed.deletionTimestamp().orElse(0) >= window.start().toEpochMilli()) {
                 keep(removed);

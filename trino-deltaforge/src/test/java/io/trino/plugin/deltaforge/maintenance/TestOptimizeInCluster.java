@@ -1,12 +1,10 @@
 package io.trino.plugin.deltaforge.maintenance;
 
-import com.google.common.reflect.Reflection;
 import io.trino.Session;
 import io.trino.execution.QueryInfo;
 import io.trino.execution.TaskInfo;
-import io.trino.filesystem.Location;
-import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.DeltaforgeQueryRunner;
+import io.trino.plugin.deltaforge.StorageHooks;
 import io.trino.server.BasicQueryInfo;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.QueryRunner;
@@ -16,13 +14,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.MoreCollectors.onlyElement;
@@ -44,9 +40,7 @@ final class TestOptimizeInCluster
     private static final String EXECUTE = "ALTER TABLE %s EXECUTE optimize";
     private static final String CALL = "CALL system.optimize('test', '%s')";
 
-    private final AtomicReference<Gate> nextDataFile = new AtomicReference<>();
-
-    private record Gate(CountDownLatch reached, CountDownLatch opened) {}
+    private final StorageHooks hooks = new StorageHooks();
 
     @Override
     protected QueryRunner createQueryRunner()
@@ -55,7 +49,7 @@ final class TestOptimizeInCluster
         return DeltaforgeQueryRunner.builder()
                 .setWorkerCount(2)
                 .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
-                .wrapFileSystem(this::gated)
+                .wrapFileSystem(hooks::wrap)
                 .build();
     }
 
@@ -136,34 +130,21 @@ final class TestOptimizeInCluster
     private CompletableFuture<?> whileWriting(String sql, Runnable meanwhile)
             throws InterruptedException
     {
-        Gate gate = new Gate(new CountDownLatch(1), new CountDownLatch(1));
-        nextDataFile.set(gate);
+        CountDownLatch reached = new CountDownLatch(1);
+        CountDownLatch opened = new CountDownLatch(1);
+        hooks.before("newOutputFile", path -> path.contains("/part-"), () -> {
+            reached.countDown();
+            opened.await();
+        });
         CompletableFuture<?> run = CompletableFuture.runAsync(() -> computeActual(sql));
         try {
-            assertThat(gate.reached().await(1, MINUTES)).isTrue();
+            assertThat(reached.await(1, MINUTES)).isTrue();
             meanwhile.run();
         }
         finally {
-            gate.opened().countDown();
+            opened.countDown();
         }
         return run;
-    }
-
-    private TrinoFileSystem gated(TrinoFileSystem delegate)
-    {
-        return Reflection.newProxy(TrinoFileSystem.class, (_, method, arguments) -> {
-            Gate gate = method.getName().equals("newOutputFile") && ((Location) arguments[0]).fileName().startsWith("part-") ? nextDataFile.getAndSet(null) : null;
-            if (gate != null) {
-                gate.reached().countDown();
-                gate.opened().await();
-            }
-            try {
-                return method.invoke(delegate, arguments);
-            }
-            catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        });
     }
 
     private long dataFiles(String table)
