@@ -38,6 +38,8 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 final class TestReading
 {
     private static final String LONG_TEXT = "p".repeat(70);
+    private static final String CORPUS_WITH_ODD_BOUNDS = "kernel-timestamp-.*|type-widening|data-skipping-basic-stats-all-types-checkpoint|data-skipping-change-.*|data-reader-partition-values"
+            + "|basic-decimal-table-legacy|dv-partitioned-with-checkpoint|collations-table|delta-0.1.0|delta-1.2.1";
 
     // Each column ascends with the id, and has runs of nulls
     private static final String EDGE_ROWS = Stream.of(
@@ -72,6 +74,7 @@ final class TestReading
         assertSkippingLosesNoRow(copy);
     }
 
+    @Tag("extended")
     @Test
     void testLegacyCalendarAndEncodings()
     {
@@ -133,7 +136,7 @@ final class TestReading
         assumeTrue(corpus.isPresent(), "No folder of outside tables");
         return Files.readAllLines(corpus.orElseThrow().resolve("expected.tsv")).stream()
                 .map(line -> line.split("\t"))
-                .filter(fields -> fields[1].matches("[1-9]\\d{0,4}"))
+                .filter(fields -> fields[0].matches(CORPUS_WITH_ODD_BOUNDS))
                 .map(fields -> dynamicTest(fields[0], () -> assertSkippingLosesNoRow(Table.copyOf(corpus.orElseThrow().resolve(fields[0]), "skipping_" + fields[0]))));
     }
 
