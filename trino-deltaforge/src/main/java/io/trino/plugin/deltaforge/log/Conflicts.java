@@ -33,7 +33,6 @@ record Conflicts(LogStorage storage, ReadSet reads, boolean defines, WriteKind k
     private static final Set<String> HARMLESS_PROPERTIES = Set.of(
             TableProperties.APPEND_ONLY,
             TableProperties.CHECKPOINT_INTERVAL,
-            TableProperties.TYPE_WIDENING,
             TableProperties.CHECKPOINT_STATS_AS_JSON,
             TableProperties.CHECKPOINT_STATS_AS_STRUCT,
             TableProperties.DELETED_FILE_RETENTION,
@@ -43,7 +42,8 @@ record Conflicts(LogStorage storage, ReadSet reads, boolean defines, WriteKind k
             TableProperties.IN_COMMIT_TIMESTAMPS_SINCE_VERSION,
             TableProperties.INDEXED_COLUMN_COUNT,
             TableProperties.LOG_RETENTION,
-            TableProperties.STATISTICS_COLUMNS);
+            TableProperties.STATISTICS_COLUMNS,
+            TableProperties.TYPE_WIDENING);
 
     void check(Snapshot checked, Snapshot latest)
     {

@@ -25,7 +25,7 @@ final class TestAlterTable
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        return DeltaforgeQueryRunner.builder().build();
+        return DeltaforgeQueryRunner.builder().withOneWriter().build();
     }
 
     @Test
@@ -58,6 +58,11 @@ final class TestAlterTable
         assertQuery("SELECT * FROM reused WHERE p IS NULL AND a IS NULL AND d IS NULL AND q = 1", "VALUES (NULL, NULL, 1, 2, NULL)");
         assertQuery("SELECT * FROM reused FOR VERSION AS OF 0", "VALUES (1, 2, 3)");
         assertRefused("reused", "DROP COLUMN q", "it is a partition column");
+
+        // With the last listed column gone, the leading ones get statistics again
+        alter("reused", "DROP COLUMN b");
+        assertUpdate("INSERT INTO reused VALUES (4, 5, 6, 7)", 1);
+        assertThat(query("SHOW STATS FOR (SELECT d FROM reused WHERE q = 6)")).result().projected("high_value").skippingTypesCheck().matches("VALUES '7', NULL");
     }
 
     @Test
@@ -195,8 +200,7 @@ final class TestAlterTable
         assertUpdate(create, 15000);
         assertThat((long) computeScalar("SELECT count(DISTINCT \"$path\") FROM sized")).isBetween(4L, 10L);
         assertUpdate(Session.builder(getSession()).setCatalogSessionProperty("lake", "target_max_file_size", "128MB").build(), create, 15000);
-        // One for each of the test server's writers
-        assertThat((long) computeScalar("SELECT count(DISTINCT \"$path\") FROM sized")).isBetween(1L, 2L);
+        assertQuery("SELECT count(DISTINCT \"$path\") FROM sized", "VALUES 1");
     }
 
     @Test

@@ -1,19 +1,14 @@
 package io.trino.plugin.deltaforge.ddl;
 
-import com.google.common.reflect.Reflection;
-import io.trino.filesystem.TrinoFileSystem;
-import io.trino.filesystem.TrinoOutputFile;
 import io.trino.plugin.deltaforge.DeltaforgeQueryRunner;
+import io.trino.plugin.deltaforge.StorageHooks;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 
 import static io.trino.plugin.deltaforge.TableDirectories.copyAsAnotherEngine;
 import static io.trino.plugin.deltaforge.TableDirectories.files;
@@ -26,26 +21,13 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 final class TestReplaceTable
         extends AbstractTestQueryFramework
 {
-    // Runs once, when the connector next creates a data file
-    private final AtomicReference<Runnable> meanwhile = new AtomicReference<>();
+    private final StorageHooks hooks = new StorageHooks();
 
     @Override
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        return DeltaforgeQueryRunner.builder()
-                .wrapFileSystem(fileSystem -> Reflection.newProxy(TrinoFileSystem.class, (_, method, arguments) -> {
-                    if (method.getReturnType() == TrinoOutputFile.class && arguments[0].toString().endsWith(".parquet")) {
-                        Optional.ofNullable(meanwhile.getAndSet(null)).ifPresent(Runnable::run);
-                    }
-                    try {
-                        return method.invoke(fileSystem, arguments);
-                    }
-                    catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                }))
-                .build();
+        return DeltaforgeQueryRunner.builder().wrapFileSystem(hooks::wrap).build();
     }
 
     @Test
@@ -79,12 +61,12 @@ final class TestReplaceTable
     void testRowsThatCameMeanwhileAreNotLost()
     {
         assertUpdate("CREATE TABLE raced AS SELECT 1 x", 1);
-        meanwhile.set(() -> assertUpdate("INSERT INTO raced VALUES 2", 1));
+        hooks.before("newOutputFile", path -> path.endsWith(".parquet"), () -> assertUpdate("INSERT INTO raced VALUES 2", 1));
         assertThat(query("CREATE OR REPLACE TABLE raced AS SELECT x + 10 x FROM raced")).failure().hasErrorCode(TRANSACTION_CONFLICT);
         assertEventually(() -> assertThat(files(directory("raced"))).filteredOn(file -> file.endsWith(".parquet")).hasSize(2));
         assertQuery("TABLE raced", "VALUES 1, 2");
 
-        meanwhile.set(() -> assertUpdate("CREATE OR REPLACE TABLE raced AS SELECT 'text' x", 1));
+        hooks.before("newOutputFile", path -> path.endsWith(".parquet"), () -> assertUpdate("CREATE OR REPLACE TABLE raced AS SELECT 'text' x", 1));
         assertThat(query("INSERT INTO raced VALUES 3")).failure().hasErrorCode(TRANSACTION_CONFLICT);
         assertQuery("TABLE raced", "VALUES 'text'");
     }

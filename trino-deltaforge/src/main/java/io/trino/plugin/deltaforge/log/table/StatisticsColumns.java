@@ -81,6 +81,7 @@ public final class StatisticsColumns
     public static Optional<List<FieldPath>> listed(TableDefinition table)
     {
         return Optional.ofNullable(table.properties().values().get(STATISTICS_COLUMNS))
+                .filter(text -> !text.isBlank())
                 .map(text -> FieldNames.splitList(text).stream().flatMap(name -> FieldNames.resolve(table.schema(), name).stream()).toList());
     }
 
