@@ -45,6 +45,7 @@ import io.trino.spi.connector.ConnectorTableLayout;
 import io.trino.spi.connector.ConnectorTableMetadata;
 import io.trino.spi.connector.ConnectorTableProperties;
 import io.trino.spi.connector.ConnectorTableVersion;
+import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.Constraint;
 import io.trino.spi.connector.ConstraintApplicationResult;
 import io.trino.spi.connector.LimitApplicationResult;
@@ -152,6 +153,13 @@ final class DeltaforgeMetadata
         catch (TrinoException e) {
             return new UnreadableTable(tableName, e);
         }
+    }
+
+    @Override
+    public Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName viewName)
+    {
+        // The engine asks this before every use of a table
+        return snapshots.isKnownTable(session, viewName) ? Optional.empty() : catalog.findView(session, viewName);
     }
 
     @Override

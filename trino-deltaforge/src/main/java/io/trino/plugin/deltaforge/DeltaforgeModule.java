@@ -1,7 +1,7 @@
 package io.trino.plugin.deltaforge;
 
 import com.google.inject.Binder;
-import com.google.inject.Module;
+import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.plugin.deltaforge.analyze.AnalyzeModule;
 import io.trino.plugin.deltaforge.catalog.CatalogModule;
@@ -25,14 +25,14 @@ import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.Multibinder.newSetBinder;
 
 final class DeltaforgeModule
-        implements Module
+        extends AbstractConfigurationAwareModule
 {
     @Override
-    public void configure(Binder binder)
+    protected void setup(Binder binder)
     {
         binder.install(new ParquetModule());
         binder.install(new LogModule());
-        binder.install(new CatalogModule());
+        install(new CatalogModule());
         binder.install(new ScanModule());
         binder.install(new WriteModule());
         binder.install(new DdlModule());

@@ -109,12 +109,6 @@ interface NamespaceMetadata
     }
 
     @Override
-    default Optional<ConnectorViewDefinition> getView(ConnectorSession session, SchemaTableName viewName)
-    {
-        return catalog().findView(session, viewName);
-    }
-
-    @Override
     default void createView(ConnectorSession session, SchemaTableName viewName, ConnectorViewDefinition definition, Map<String, Object> viewProperties, boolean replace)
     {
         catalog().createView(session, viewName, definition, replace);

@@ -38,7 +38,7 @@ public final class Estimates
         if (statistics.getColumnStatistics().isEmpty() || statistics.getRowCount().isUnknown() || !AnalyzeSessionProperties.isEnabled(session)) {
             return statistics;
         }
-        Map<String, Sketch> columns = sketches.computeIfAbsent(snapshot.location(), location -> files.read(session, location)).columns();
+        Map<String, Sketch> columns = sketches.computeIfAbsent(snapshot.location(), _ -> files.readRecent(session, snapshot)).columns();
         TableStatistics.Builder completed = TableStatistics.builder().setRowCount(statistics.getRowCount());
         statistics.getColumnStatistics().forEach((column, known) -> {
             List<String> path = ((ScanColumn) column).path().physicalNames();

@@ -1,21 +1,28 @@
 package io.trino.plugin.deltaforge.analyze;
 
+import com.google.common.cache.Cache;
 import com.google.inject.Inject;
 import io.airlift.json.JsonCodec;
 import io.airlift.log.Logger;
+import io.trino.cache.EvictableCacheBuilder;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.filesystem.TrinoInputStream;
+import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
+import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.time.Duration;
 
 import static io.airlift.json.JsonCodec.jsonCodec;
+import static io.trino.cache.CacheUtils.invalidateAllIf;
+import static io.trino.cache.CacheUtils.uncheckedCacheGet;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -32,12 +39,27 @@ final class SketchFiles
 
     private final TrinoFileSystemFactory fileSystems;
     private final TableLogs logs;
+    private final Cache<Version, TableSketches> recent = EvictableCacheBuilder.newBuilder().maximumSize(500).expireAfterWrite(Duration.ofMinutes(10)).build();
+
+    private record Version(Location table, String tableId, long version) {}
 
     @Inject
     SketchFiles(TrinoFileSystemFactory fileSystems, TableLogs logs)
     {
         this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
         this.logs = requireNonNull(logs, "logs is null");
+    }
+
+    /**
+     * For estimates, which are not worth a request to an object store in every query.
+     */
+    TableSketches readRecent(ConnectorSession session, Snapshot snapshot)
+    {
+        Location table = snapshot.location();
+        if (!ObjectStore.holds(table)) {
+            return read(session, table);
+        }
+        return uncheckedCacheGet(recent, new Version(table, snapshot.definition().metadata().id(), snapshot.version()), () -> read(session, table));
     }
 
     TableSketches read(ConnectorSession session, Location table)
@@ -65,6 +87,7 @@ final class SketchFiles
         }
         try {
             fileSystem.newOutputFile(table.appendPath(FILE)).createOrOverwrite(CODEC.toJsonBytes(sketches));
+            invalidateAllIf(recent, version -> version.table().equals(table));
         }
         catch (IOException e) {
             throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot write the statistics of %s: %s".formatted(table, e), e);
@@ -75,6 +98,7 @@ final class SketchFiles
     {
         try {
             fileSystems.create(session).deleteFile(table.appendPath(FILE));
+            invalidateAllIf(recent, version -> version.table().equals(table));
         }
         catch (IOException e) {
             throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot delete the statistics of %s: %s".formatted(table, e), e);

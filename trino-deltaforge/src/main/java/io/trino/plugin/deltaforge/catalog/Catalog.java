@@ -53,6 +53,11 @@ public interface Catalog
     Optional<Location> findTable(ConnectorSession session, SchemaTableName table);
 
     /**
+     * Where the table was found lately, if finding it again would be dear. It is still that table if a log is there.
+     */
+    Optional<Location> recallTable(SchemaTableName table);
+
+    /**
      * Where a new table goes. The place holds no files, and nothing is created yet.
      */
     Location newTableLocation(ConnectorSession session, SchemaTableName table, Optional<String> requestedLocation);

@@ -1,46 +1,44 @@
 package io.trino.plugin.deltaforge.catalog;
 
 import com.google.inject.Binder;
-import com.google.inject.Inject;
-import com.google.inject.Module;
-import com.google.inject.Provides;
-import com.google.inject.Singleton;
-import io.trino.filesystem.TrinoFileSystem;
+import com.google.inject.Key;
+import com.google.inject.Provider;
+import com.google.inject.binder.LinkedBindingBuilder;
+import io.airlift.configuration.AbstractConfigurationAwareModule;
+import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
-import io.trino.spi.security.ConnectorIdentity;
+import io.trino.plugin.deltaforge.storage.ObjectStore;
+import io.trino.plugin.deltaforge.storage.ObjectStores;
+import io.trino.plugin.deltaforge.storage.StorageConfig;
+import io.trino.plugin.deltaforge.storage.StorageModule;
 
-import static com.google.inject.Scopes.SINGLETON;
+import java.nio.file.Path;
+import java.util.Optional;
+
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
-import static io.airlift.configuration.ConfigBinder.configBinder;
 
 public class CatalogModule
-        implements Module
+        extends AbstractConfigurationAwareModule
 {
     @Override
-    public void configure(Binder binder)
+    protected void setup(Binder binder)
     {
-        configBinder(binder).bindConfig(WarehouseConfig.class);
-        binder.bind(Catalog.class).to(Warehouse.class).in(SINGLETON);
-        newOptionalBinder(binder, TrinoFileSystemFactory.class).setDefault().to(DiskFileSystemFactory.class).in(SINGLETON);
-    }
-
-    @Provides
-    @Singleton
-    static DiskFileSystem diskFileSystem(WarehouseConfig config)
-    {
-        return new DiskFileSystem(config.directory());
-    }
-
-    private record DiskFileSystemFactory(DiskFileSystem fileSystem)
-            implements TrinoFileSystemFactory
-    {
-        @Inject
-        DiskFileSystemFactory {}
-
-        @Override
-        public TrinoFileSystem create(ConnectorIdentity identity)
-        {
-            return fileSystem;
+        Location root = buildConfigObject(WarehouseConfig.class).location();
+        LinkedBindingBuilder<TrinoFileSystemFactory> fileSystems = newOptionalBinder(binder, TrinoFileSystemFactory.class).setDefault();
+        Optional<ObjectStore> store = ObjectStore.of(root);
+        if (store.isEmpty()) {
+            DiskFileSystem disk = new DiskFileSystem(Path.of("/", root.path()));
+            fileSystems.toInstance(_ -> disk);
+            binder.bind(Catalog.class).toInstance(new Warehouse(_ -> new WarehouseTree(disk.root(), new DiskDirectories(disk))));
+            return;
         }
+
+        if (!buildConfigObject(StorageConfig.class).isEnabled(store.get())) {
+            binder.addError("The warehouse %s needs %s=true", root, store.get().setting());
+        }
+        install(new StorageModule());
+        fileSystems.to(ObjectStores.class);
+        Provider<TrinoFileSystemFactory> factory = binder.getProvider(Key.get(TrinoFileSystemFactory.class));
+        binder.bind(Catalog.class).toInstance(new Warehouse(session -> new WarehouseTree(root, new StoreDirectories(factory.get().create(session)))));
     }
 }

@@ -1,9 +1,11 @@
 package io.trino.plugin.deltaforge.catalog;
 
-import com.google.inject.Inject;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
@@ -12,12 +14,16 @@ import io.trino.spi.connector.TableNotFoundException;
 import io.trino.spi.security.TrinoPrincipal;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static io.trino.cache.SafeCaches.buildNonEvictableCache;
 import static io.trino.plugin.deltaforge.catalog.Catalog.isSameLocation;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.checkName;
@@ -41,12 +47,14 @@ final class Warehouse
     // name, and it can be checked when the log is too damaged to read.
     private static final String OWNER_MARK = LOG + "/_created_by_deltaforge";
 
-    private final DiskFileSystem fileSystem;
+    private static final int FILES_PER_DELETE = 1000;
 
-    @Inject
-    Warehouse(DiskFileSystem fileSystem)
+    private final Function<ConnectorSession, WarehouseTree> trees;
+    private final Cache<SchemaTableName, Location> lastLocations = buildNonEvictableCache(CacheBuilder.newBuilder().maximumSize(100_000).expireAfterWrite(Duration.ofMinutes(10)));
+
+    Warehouse(Function<ConnectorSession, WarehouseTree> trees)
     {
-        this.fileSystem = requireNonNull(fileSystem, "fileSystem is null");
+        this.trees = requireNonNull(trees, "trees is null");
     }
 
     @Override
@@ -76,7 +84,7 @@ final class Warehouse
             throw new TrinoException(INVALID_SCHEMA_PROPERTY, "Cannot create schema %s at %s: in a warehouse its name puts it at %s. Leave the location property out.".formatted(schema, requestedLocation.get(), location));
         }
         try {
-            tree.createDirectory(location);
+            tree.directories().create(location);
         }
         catch (IOException e) {
             throw failure("create schema " + schema, e);
@@ -88,7 +96,7 @@ final class Warehouse
     {
         WarehouseTree tree = tree(session);
         try {
-            tree.moveDirectory(tree.schema(source), freeSchemaLocation(tree, target));
+            tree.directories().move(tree.schema(source), freeSchemaLocation(tree, target));
         }
         catch (IOException e) {
             throw failure("rename schema " + source, e);
@@ -108,7 +116,7 @@ final class Warehouse
             for (Location table : tables) {
                 checkDroppable(tree, new SchemaTableName(schema, sqlName(table)), table);
             }
-            Optional<String> foreign = tree.findFile(directory, path -> !viewFiles.contains(path) && !tables.contains(directory.appendPath(path.split("/", 2)[0])));
+            Optional<String> foreign = tree.findFile(directory, path -> !path.equals(StoreDirectories.PLACEHOLDER) && !viewFiles.contains(path) && !tables.contains(directory.appendPath(path.split("/", 2)[0])));
             if (foreign.isPresent()) {
                 throw new TrinoException(SCHEMA_NOT_EMPTY, "Cannot drop schema %s: %s holds %s, which this connector will not delete. Move or delete it first.".formatted(schema, directory, foreign.get()));
             }
@@ -116,7 +124,7 @@ final class Warehouse
             for (Location table : tables) {
                 deleteTable(tree.fileSystem(), table);
             }
-            if (!tree.deleteEmptyDirectories(directory)) {
+            if (!tree.directories().deleteEmpty(directory)) {
                 throw new TrinoException(SCHEMA_NOT_EMPTY, "Cannot drop schema %s: files were added to %s meanwhile".formatted(schema, directory));
             }
         }
@@ -140,7 +148,15 @@ final class Warehouse
     public Optional<Location> findTable(ConnectorSession session, SchemaTableName table)
     {
         WarehouseTree tree = tree(session);
-        return tree.findSchema(table.getSchemaName()).flatMap(schema -> tree.findTable(schema, table.getTableName()));
+        Optional<Location> location = tree.findSchema(table.getSchemaName()).flatMap(schema -> tree.findTable(schema, table.getTableName()));
+        location.filter(ObjectStore::holds).ifPresent(found -> lastLocations.put(table, found));
+        return location;
+    }
+
+    @Override
+    public Optional<Location> recallTable(SchemaTableName table)
+    {
+        return Optional.ofNullable(lastLocations.getIfPresent(table));
     }
 
     @Override
@@ -183,7 +199,7 @@ final class Warehouse
     public void releaseLocation(ConnectorSession session, Location location)
     {
         try {
-            tree(session).deleteEmptyDirectories(location);
+            tree(session).directories().deleteEmpty(location);
         }
         catch (IOException e) {
             throw failure("remove " + location, e);
@@ -197,7 +213,7 @@ final class Warehouse
         Location to = newTableLocation(session, target, Optional.empty());
         releaseLocation(session, to);
         try {
-            tree(session).moveDirectory(from, to);
+            tree(session).directories().move(from, to);
         }
         catch (IOException e) {
             throw failure("rename table " + source, e);
@@ -250,8 +266,7 @@ final class Warehouse
 
     private WarehouseTree tree(ConnectorSession session)
     {
-        requireNonNull(session, "session is null");
-        return new WarehouseTree(fileSystem);
+        return trees.apply(session);
     }
 
     private WarehouseViews views(ConnectorSession session)
@@ -284,11 +299,16 @@ final class Warehouse
     {
         // The mark goes last, so an interrupted DROP can be run again
         Location mark = location.appendPath(OWNER_MARK);
+        List<Location> batch = new ArrayList<>();
         FileIterator files = fileSystem.listFiles(location);
         while (files.hasNext()) {
             Location file = files.next().location();
             if (!file.equals(mark)) {
-                fileSystem.deleteFile(file);
+                batch.add(file);
+            }
+            if (batch.size() == FILES_PER_DELETE || !files.hasNext()) {
+                fileSystem.deleteFiles(batch);
+                batch.clear();
             }
         }
         fileSystem.deleteDirectory(location);

@@ -1,19 +1,21 @@
 package io.trino.plugin.deltaforge.catalog;
 
+import com.google.common.base.CharMatcher;
 import io.airlift.configuration.Config;
 import io.airlift.configuration.ConfigDescription;
 import io.trino.filesystem.Location;
 import jakarta.validation.constraints.NotNull;
 import jakarta.validation.constraints.Pattern;
 
-import java.nio.file.Path;
-
 public class WarehouseConfig
 {
     private String warehouse;
 
     @NotNull(message = "must be set to the directory that holds the schemas")
-    @Pattern(regexp = "(file:(//)?)?/[^/].*", message = "must be an absolute path on a local disk, such as /data/lake")
+    // A password or a token in the URI would show in every path and error
+    @Pattern(
+            regexp = "(file:(//)?)?/[^/].*|((s3[an]?|gs)://|abfss?://[a-z0-9-]+@)[\\w.-]+(/[^?@]*)?",
+            message = "must be an absolute local path or a URI without credentials, such as /data/lake, s3://bucket/lake, gs://bucket/lake or abfss://container@account.dfs.core.windows.net/lake")
     public String getWarehouse()
     {
         return warehouse;
@@ -27,8 +29,11 @@ public class WarehouseConfig
         return this;
     }
 
-    Path directory()
+    Location location()
     {
-        return Path.of("/", Location.of(warehouse).path());
+        // Only the root of a bucket ends in a slash
+        String trimmed = CharMatcher.is('/').trimTrailingFrom(warehouse);
+        Location directory = Location.of(trimmed + "/");
+        return directory.path().isEmpty() ? directory : Location.of(trimmed);
     }
 }

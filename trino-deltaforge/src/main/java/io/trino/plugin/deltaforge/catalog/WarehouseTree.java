@@ -1,9 +1,11 @@
 package io.trino.plugin.deltaforge.catalog;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Throwables;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.plugin.deltaforge.storage.WriteRefusedException;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaNotFoundException;
 
@@ -31,11 +33,15 @@ final class WarehouseTree
 
     private static final int MAX_NAME_BYTES = 255;
 
-    private final DiskFileSystem fileSystem;
+    private final Location root;
+    private final Directories directories;
+    private final TrinoFileSystem fileSystem;
 
-    WarehouseTree(DiskFileSystem fileSystem)
+    WarehouseTree(Location root, Directories directories)
     {
-        this.fileSystem = requireNonNull(fileSystem, "fileSystem is null");
+        this.root = requireNonNull(root, "root is null");
+        this.directories = requireNonNull(directories, "directories is null");
+        fileSystem = directories.fileSystem();
     }
 
     TrinoFileSystem fileSystem()
@@ -45,7 +51,12 @@ final class WarehouseTree
 
     Location root()
     {
-        return fileSystem.root();
+        return root;
+    }
+
+    Directories directories()
+    {
+        return directories;
     }
 
     Stream<Location> schemas()
@@ -94,30 +105,6 @@ final class WarehouseTree
         return Optional.empty();
     }
 
-    void createDirectory(Location directory)
-            throws IOException
-    {
-        fileSystem.createDirectory(directory);
-    }
-
-    /**
-     * Moves a whole directory in one step.
-     */
-    void moveDirectory(Location source, Location target)
-            throws IOException
-    {
-        fileSystem.renameDirectory(source, target);
-    }
-
-    /**
-     * @return whether the whole tree is gone, as it held no file
-     */
-    boolean deleteEmptyDirectories(Location directory)
-            throws IOException
-    {
-        return fileSystem.deleteEmptyDirectories(directory);
-    }
-
     static String sqlName(Location directory)
     {
         return directory.fileName().toLowerCase(ENGLISH);
@@ -141,7 +128,9 @@ final class WarehouseTree
 
     static TrinoException failure(String action, Exception cause)
     {
-        return new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot %s: %s".formatted(action, cause), cause);
+        // What the store answered lies under the client's own exceptions
+        Throwable reason = cause instanceof WriteRefusedException ? cause : Throwables.getRootCause(cause);
+        return new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot %s: %s".formatted(action, reason), cause);
     }
 
     private Optional<Location> findChild(Location parent, String name, Predicate<Location> isWanted)
@@ -189,6 +178,11 @@ final class WarehouseTree
 
     private boolean isDirectory(Location location)
     {
-        return fileSystem.directoryExists(location).orElseThrow();
+        try {
+            return fileSystem.directoryExists(location).orElse(false);
+        }
+        catch (IOException e) {
+            throw failure("look for " + location, e);
+        }
     }
 }

@@ -130,7 +130,7 @@ final class ChangedFiles
         Roaring64NavigableMap gone = file.deletionVector().map(vector -> DeletionVectors.read(fileSystem, table, vector)).orElseGet(Roaring64NavigableMap::new);
         gone.or(removed.deleted());
         gone.or(removed.updated());
-        ChangedFile changed = new ChangedFile(file, parquet.outline(fileSystem.newInputFile(file.location(table), file.size())), removed, gone);
+        ChangedFile changed = new ChangedFile(file, parquet.outline(file.open(fileSystem, table)), removed, gone);
         if (gone.last() >= changed.rowCount()) {
             throw new TrinoException(DELTAFORGE_BAD_DATA, "The deletion vector of %s is damaged: it names row %s, and the file has %s rows".formatted(file.location(table), gone.last(), changed.rowCount()));
         }

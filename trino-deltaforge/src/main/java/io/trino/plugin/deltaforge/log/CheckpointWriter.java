@@ -12,17 +12,19 @@ import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.parquet.ParquetCodec;
 import io.trino.plugin.deltaforge.parquet.ParquetFileWriter;
 import io.trino.plugin.deltaforge.parquet.RowGroupEncoder;
+import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.Page;
 import io.trino.spi.TrinoException;
 
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-import static io.trino.plugin.base.util.Closables.closeAllSuppress;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.UUID.randomUUID;
@@ -62,10 +64,9 @@ final class CheckpointWriter
             return;
         }
         TrinoFileSystem fileSystem = storage.fileSystem();
-        Location temporary = target.sibling(".%s.%s.tmp".formatted(target.fileName(), randomUUID()));
         try {
-            long size = writeFile(temporary);
-            fileSystem.renameFile(temporary, target);
+            // An object appears, whole, when its stream is closed. After a failure the stream is left open.
+            long size = ObjectStore.holds(target) ? writeTo(fileSystem.newOutputFile(target).create()) : writeAndRename(fileSystem, target);
             String hint = JsonNodeFactory.instance.objectNode()
                     .put("version", snapshot.version())
                     .put("size", actionCount)
@@ -75,24 +76,37 @@ final class CheckpointWriter
             fileSystem.newOutputFile(storage.hintLocation()).createOrOverwrite(hint.getBytes(UTF_8));
         }
         catch (IOException | RuntimeException e) {
-            throw closeAllSuppress(new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot write checkpoint %s: %s".formatted(target, e.getMessage()), e), () -> fileSystem.deleteFile(temporary));
+            throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot write checkpoint %s: %s".formatted(target, e.getMessage()), e);
         }
     }
 
-    private long writeFile(Location location)
+    private long writeAndRename(TrinoFileSystem fileSystem, Location target)
             throws IOException
     {
-        try (ParquetFileWriter writer = new ParquetFileWriter(storage.fileSystem().newOutputFile(location).create(), encoder)) {
-            Pipeline<EncodedRowGroup> encoding = storage.workers().pipeline(rowGroup -> append(writer, rowGroup));
-            // In a row group of their own, so that a reader finds the definition without passing the files
-            add(encoding, rows.ofActions(tableActions()));
-            flush(encoding);
-            addFiles(encoding);
-            addTombstones(encoding);
-            flush(encoding);
-            encoding.finish();
-            return writer.finish().size();
+        Location temporary = target.sibling(".%s.%s.tmp".formatted(target.fileName(), randomUUID()));
+        try (Closeable _ = () -> fileSystem.deleteFile(temporary); OutputStream output = fileSystem.newOutputFile(temporary).create()) {
+            long size = writeTo(output);
+            fileSystem.renameFile(temporary, target);
+            return size;
         }
+    }
+
+    /**
+     * Closes the stream only once the file is complete.
+     */
+    private long writeTo(OutputStream output)
+            throws IOException
+    {
+        ParquetFileWriter writer = new ParquetFileWriter(output, encoder);
+        Pipeline<EncodedRowGroup> encoding = storage.workers().pipeline(rowGroup -> append(writer, rowGroup));
+        // In a row group of their own, so that a reader finds the definition without passing the files
+        add(encoding, rows.ofActions(tableActions()));
+        flush(encoding);
+        addFiles(encoding);
+        addTombstones(encoding);
+        flush(encoding);
+        encoding.finish();
+        return writer.finish().size();
     }
 
     private List<Action> tableActions()

@@ -5,6 +5,7 @@ import io.trino.plugin.deltaforge.log.CommitResult.Committed;
 import io.trino.plugin.deltaforge.log.CommitResult.Rejected;
 import io.trino.plugin.deltaforge.log.CommitResult.Unknown;
 import io.trino.plugin.deltaforge.log.action.CommitInfo;
+import io.trino.plugin.deltaforge.storage.WriteRefusedException;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -67,6 +68,6 @@ record CommitAttempt(LogStorage storage, long version, String transactionId)
 
     private static boolean isRefusal(Exception failure)
     {
-        return Throwables.getCausalChain(failure).stream().anyMatch(cause -> cause instanceof AccessDeniedException || cause instanceof UnsupportedOperationException);
+        return Throwables.getCausalChain(failure).stream().anyMatch(cause -> cause instanceof WriteRefusedException || cause instanceof AccessDeniedException || cause instanceof UnsupportedOperationException);
     }
 }

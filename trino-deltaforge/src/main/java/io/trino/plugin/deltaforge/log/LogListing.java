@@ -80,6 +80,11 @@ record LogListing(NavigableMap<Long, Long> commits, List<Checkpoint> checkpoints
         return Stream.concat(commits.descendingKeySet().stream().limit(1), checkpoints.stream().map(Checkpoint::version)).mapToLong(Long::longValue).max();
     }
 
+    boolean holds(long version, LogFile file)
+    {
+        return file.location().fileName().equals(LogStorage.versionName(version) + ".json") ? commits.containsKey(version) : companions.containsEntry(version, file);
+    }
+
     List<Checkpoint> checkpointsUpTo(long version)
     {
         return checkpoints.stream().filter(checkpoint -> checkpoint.version() <= version).toList();

@@ -4,6 +4,7 @@ import com.google.common.collect.ContiguousSet;
 import io.airlift.log.Logger;
 import io.trino.plugin.deltaforge.log.LogCache.Key;
 import io.trino.plugin.deltaforge.log.action.ActionJson;
+import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class Replay
     }
 
     /**
-     * Always asks storage. A cached table costs three requests, and one more for each new commit.
+     * Always asks storage. A cached table in an object store costs two requests, and one more for each new commit.
      */
     Optional<TableState> latest()
     {
@@ -53,12 +54,17 @@ final class Replay
 
     private Optional<TableState> refresh(TableState cached)
     {
+        // One listing takes the place of two probes. On a disk it would read the whole directory.
+        Optional<LogListing> listing = ObjectStore.holds(storage.table()) ? Optional.of(LogListing.list(storage, cached.firstVersion())) : Optional.empty();
+        long lastVersion = listing.map(files -> files.latestVersion().orElse(-1)).orElse(Long.MAX_VALUE);
+        LogFile oldest = cached.oldestFile();
         List<LogFile> newer = new ArrayList<>();
         for (long version = cached.version() + 1; version <= cached.listedVersion() + MAX_COMMITS_BETWEEN_LISTINGS; version++) {
-            Optional<LogFile> commit = storage.findCommit(version);
+            Optional<LogFile> commit = version <= lastVersion ? storage.findCommit(version) : Optional.empty();
             if (commit.isEmpty()) {
                 // Checked last: while the cached version is there, no later one can have been cleaned up
-                if (!cached.isIntact(storage)) {
+                if (cached.lastCommit().filter(storage::isUnchanged).isEmpty()
+                        || !listing.map(files -> files.holds(cached.firstVersion(), oldest)).orElseGet(() -> storage.exists(oldest.location()))) {
                     break;
                 }
                 return Optional.of(newer.isEmpty() ? cached : cached.advance(storage, newer));

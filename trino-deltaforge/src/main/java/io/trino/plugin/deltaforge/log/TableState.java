@@ -107,13 +107,19 @@ final class TableState
     }
 
     /**
-     * Whether storage still holds this version of this table, and the files that its columns are loaded from.
-     * Logs are cleaned up oldest first, so the oldest file stands for all.
+     * Logs are cleaned up oldest first, so this file stands for all that the columns are loaded from.
      */
-    boolean isIntact(LogStorage storage)
+    LogFile oldestFile()
     {
-        LogFile oldest = checkpointFiles.isEmpty() ? commits.getFirst() : checkpointFiles.getFirst();
-        return lastCommit.filter(storage::isUnchanged).isPresent() && storage.exists(oldest.location());
+        return checkpointFiles.isEmpty() ? commits.getFirst() : checkpointFiles.getFirst();
+    }
+
+    /**
+     * The version of the oldest file.
+     */
+    long firstVersion()
+    {
+        return checkpointFiles.isEmpty() ? 0 : version - commits.size();
     }
 
     synchronized LiveFiles files(LogStorage storage)

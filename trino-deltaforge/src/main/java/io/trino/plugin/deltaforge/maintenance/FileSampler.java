@@ -9,6 +9,7 @@ import io.trino.plugin.deltaforge.maintenance.OptimizePlan.Input;
 import io.trino.plugin.deltaforge.scan.FileRange;
 import io.trino.plugin.deltaforge.scan.FileReader;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
+import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.plugin.deltaforge.write.LayoutSize;
 import io.trino.plugin.deltaforge.write.OrderedTasks;
 import io.trino.plugin.deltaforge.write.RowFormat;
@@ -43,6 +44,8 @@ final class FileSampler
     private static final long DECODED_ROWS_PER_CELL = 32 * 8192;
     private static final long RANGE_SIZE = 32 << 20;
     private static final int TRIAL_FILES = 4;
+    // A reader of an object store mostly waits
+    private static final int REMOTE_READS = 16;
 
     private final FileReader reader;
     private final WriterPool pool;
@@ -56,7 +59,7 @@ final class FileSampler
 
     long countRows(ConnectorSession session, Snapshot snapshot, List<AddFile> files)
     {
-        return inParallel(files, file -> {
+        return inParallel(snapshot, files, file -> {
             long[] rows = {0};
             read(session, FileRange.of(snapshot, file), ImmutableList.of(), page -> {
                 rows[0] += page.getPositionCount();
@@ -75,7 +78,7 @@ final class FileSampler
         Collections.shuffle(shuffled, new Random(inputs.size()));
         int parts = Math.min(TRIAL_FILES, inputs.size());
         List<ScanColumn> columns = ScanColumn.storedColumns(snapshot.definition());
-        return inParallel(IntStream.range(0, parts).boxed().toList(), part -> {
+        return inParallel(snapshot, IntStream.range(0, parts).boxed().toList(), part -> {
             Trial trial = new Trial(parts);
             for (int next = part; next < shuffled.size() && trial.wantsMore(); next += parts) {
                 read(session, FileRange.of(snapshot, shuffled.get(next).file()), columns, trial::add);
@@ -100,7 +103,7 @@ final class FileSampler
         double keptShare = size.sampleRows() / (openedRows * decodedShare);
 
         List<ScanColumn> columns = format.target().keys().stream().map(key -> ScanColumn.of(snapshot.definition(), key)).toList();
-        List<Keys> samples = inParallel(ranges, range -> {
+        List<Keys> samples = inParallel(snapshot, ranges, range -> {
             SplittableRandom random = new SplittableRandom(range.file().size() + range.start());
             List<Keys> kept = new ArrayList<>();
             read(session, range, columns, page -> {
@@ -115,10 +118,10 @@ final class FileSampler
         return format.concatKeys(samples);
     }
 
-    private <T, R> List<R> inParallel(List<T> items, Function<T, R> task)
+    private <T, R> List<R> inParallel(Snapshot snapshot, List<T> items, Function<T, R> task)
     {
         List<R> results = new ArrayList<>();
-        try (OrderedTasks<R> tasks = pool.tasks(results::add)) {
+        try (OrderedTasks<R> tasks = ObjectStore.holds(snapshot.location()) ? pool.waitingTasks(REMOTE_READS, results::add) : pool.tasks(results::add)) {
             items.forEach(item -> tasks.submit(() -> task.apply(item)));
             tasks.drain();
         }

@@ -5,6 +5,7 @@ import com.google.inject.Inject;
 import io.airlift.concurrent.MoreFutures;
 import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.maintenance.RewriteColumn.Kind;
+import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.plugin.deltaforge.write.RowWriterSink;
 import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.plugin.deltaforge.write.WriterPool;
@@ -58,7 +59,9 @@ final class LocalRewrite
         WriteTarget target = plan.optimize().target();
         ConnectorPageSink sink = new RowWriterSink(writes.rewriteWriter(session, target, randomUUID().toString()));
         try {
-            try (ExecutorService readers = newFixedThreadPool(pool.threads(), daemonThreadsNamed("deltaforge-optimize-%s"))) {
+            // Some readers of an object store are always waiting for it
+            int threads = pool.threads() * (ObjectStore.holds(plan.snapshot().location()) ? 2 : 1);
+            try (ExecutorService readers = newFixedThreadPool(threads, daemonThreadsNamed("deltaforge-optimize-%s"))) {
                 try {
                     List<Future<?>> reads = new ArrayList<>();
                     splits.of(session, plan).forEachRemaining(split -> reads.add(readers.submit(() -> copy(session, target, split, sink))));

@@ -43,6 +43,7 @@ final class LeafFilter
 {
     // Checking a dictionary costs about as much as decoding this many rows for each of its bytes
     private static final int ROWS_PER_DICTIONARY_BYTE = 8;
+    private static final int SMALL_REMOTE_CHUNK = 1024 * 1024;
 
     private final FileSource source;
     private final Optional<String> createdBy;
@@ -104,6 +105,10 @@ final class LeafFilter
         ColumnMetaData chunk = rowGroup.chunk(leaf);
         long length = chunk.getData_page_offset() - rowGroup.start(leaf);
         if (domain.isNullAllowed() || !conversion.keepsOrder() || !rowGroup.isAllDictionary(leaf) || length == 0 || length > rowCount / ROWS_PER_DICTIONARY_BYTE) {
+            return true;
+        }
+        // The request for the dictionary takes as long as the one that it might save
+        if (source.isRemote() && chunk.getTotal_compressed_size() < SMALL_REMOTE_CHUNK) {
             return true;
         }
         ListMultimap<Integer, DiskRange> range = ImmutableListMultimap.of(leaf, new DiskRange(rowGroup.start(leaf), length));

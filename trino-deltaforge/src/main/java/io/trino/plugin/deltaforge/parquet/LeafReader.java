@@ -22,6 +22,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Reads one column of a file. The decoder is given only the pages that hold selected rows and knows nothing of the gaps,
@@ -61,30 +62,53 @@ final class LeafReader
     {
         nextRow = 0;
         loadedRows = new BitSet();
+        List<PageLocation> pages = pages(rowGroup, rows);
+        int[] selected = selectedPages(rowGroup, pages, rows);
+        loadedPages = pages.isEmpty() ? Integer.MAX_VALUE : selected.length;
+        for (int page : selected) {
+            loadedRows.set(rowGroup.pageStart(pages, page), rowGroup.pageStart(pages, page + 1));
+        }
+        return ranges(rowGroup, rows);
+    }
+
+    /**
+     * The bytes that hold these rows.
+     */
+    List<DiskRange> ranges(FileRowGroup rowGroup, BitSet rows)
+            throws IOException
+    {
         long start = rowGroup.start(leaf);
-        List<PageLocation> pages = rows.nextClearBit(0) < rowGroup.rowCount() ? rowGroup.pages(leaf) : ImmutableList.of();
+        List<PageLocation> pages = pages(rowGroup, rows);
         if (pages.isEmpty()) {
-            loadedPages = Integer.MAX_VALUE;
             return ImmutableList.of(new DiskRange(start, rowGroup.chunk(leaf).getTotal_compressed_size()));
         }
 
-        loadedPages = 0;
         List<DiskRange> ranges = new ArrayList<>();
         if (start < pages.getFirst().getOffset()) {
             // The dictionary
             ranges.add(new DiskRange(start, pages.getFirst().getOffset() - start));
         }
-        for (int page = 0; page < pages.size(); page++) {
-            int from = rowGroup.pageStart(pages, page);
-            int to = rowGroup.pageStart(pages, page + 1);
-            if (!rows.get(from, to).isEmpty()) {
-                loadedRows.set(from, to);
-                loadedPages++;
-                DiskRange range = new DiskRange(pages.get(page).getOffset(), pages.get(page).getCompressed_page_size());
-                ranges.add(!ranges.isEmpty() && ranges.getLast().end() == range.offset() ? ranges.removeLast().span(range) : range);
-            }
+        for (int page : selectedPages(rowGroup, pages, rows)) {
+            DiskRange range = new DiskRange(pages.get(page).getOffset(), pages.get(page).getCompressed_page_size());
+            ranges.add(!ranges.isEmpty() && ranges.getLast().end() == range.offset() ? ranges.removeLast().span(range) : range);
         }
         return ImmutableList.copyOf(ranges);
+    }
+
+    /**
+     * Empty if the whole chunk is read.
+     */
+    private List<PageLocation> pages(FileRowGroup rowGroup, BitSet rows)
+            throws IOException
+    {
+        return rows.nextClearBit(0) < rowGroup.rowCount() ? rowGroup.pages(leaf) : ImmutableList.of();
+    }
+
+    private static int[] selectedPages(FileRowGroup rowGroup, List<PageLocation> pages, BitSet rows)
+    {
+        return IntStream.range(0, pages.size())
+                .filter(page -> !rows.get(rowGroup.pageStart(pages, page), rowGroup.pageStart(pages, page + 1)).isEmpty())
+                .toArray();
     }
 
     /**

@@ -5,7 +5,6 @@ import com.google.inject.Inject;
 import io.airlift.units.DataSize;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.parquet.ParquetReaderOptions;
-import io.trino.parquet.reader.MetadataReader;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.spi.connector.ConnectorPageSource;
 import org.apache.parquet.format.FileMetaData;
@@ -24,6 +23,7 @@ public final class ParquetFiles
     private static final DataSize LOCAL_MERGE_DISTANCE = DataSize.of(4, KILOBYTE);
 
     private final ParquetReaderConfig config;
+    private final FooterCache footers = new FooterCache();
 
     @Inject
     public ParquetFiles(ParquetReaderConfig config)
@@ -43,7 +43,7 @@ public final class ParquetFiles
         }
         ParquetReaderOptions options = builder.build();
 
-        FileSource source = FileSource.open(file, options);
+        FileSource source = FileSource.open(file, options, footers);
         try {
             return new ParquetPageSource(source, request, options);
         }
@@ -58,9 +58,9 @@ public final class ParquetFiles
     public List<RowGroupOutline> outline(TrinoInputFile file)
     {
         ParquetReaderOptions options = config.builder().build();
-        FileSource source = FileSource.open(file, options);
+        FileSource source = FileSource.open(file, options, footers);
         try (source) {
-            FileMetaData footer = MetadataReader.readFooter(source, options, Optional.empty(), Optional.empty()).getParquetMetadata();
+            FileMetaData footer = source.readFooter().getParquetMetadata();
             ImmutableList.Builder<RowGroupOutline> outlines = ImmutableList.builder();
             for (FileRowGroup rowGroup : ParquetPageSource.rowGroupsInRange(source, footer, 0, Long.MAX_VALUE)) {
                 outlines.add(rowGroup.outline());

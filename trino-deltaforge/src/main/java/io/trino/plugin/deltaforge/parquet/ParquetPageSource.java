@@ -5,10 +5,10 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import io.trino.memory.context.AggregatedMemoryContext;
+import io.trino.memory.context.LocalMemoryContext;
 import io.trino.parquet.DiskRange;
 import io.trino.parquet.ParquetReaderOptions;
 import io.trino.parquet.metadata.ParquetMetadata;
-import io.trino.parquet.reader.MetadataReader;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.spi.block.Block;
@@ -22,12 +22,14 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.stream.LongStream;
 
 import static com.google.common.base.Preconditions.checkState;
@@ -42,6 +44,8 @@ import static java.lang.Math.max;
 final class ParquetPageSource
         implements ConnectorPageSource
 {
+    private static final int MAX_ROW_GROUPS_AHEAD = 8;
+
     private final FileSource source;
     private final ParquetReaderOptions options;
     private final boolean rowPositions;
@@ -49,7 +53,9 @@ final class ParquetPageSource
     private final List<LeafReader> leaves;
     private final RowSelector selector;
     private final Iterator<FileRowGroup> rowGroups;
+    private final Queue<Selection> upcoming = new ArrayDeque<>();
     private final AggregatedMemoryContext memory;
+    private final LocalMemoryContext readAheadMemory;
 
     private AggregatedMemoryContext rowGroupMemory;
     private long rowGroupStart;
@@ -65,6 +71,8 @@ final class ParquetPageSource
     private long rowGroupsSkipped;
     private long rowsSkippedInRowGroups;
 
+    private record Selection(FileRowGroup rowGroup, BitSet rows, ReadAhead pages) {}
+
     ParquetPageSource(FileSource source, ReadRequest request, ParquetReaderOptions options)
             throws IOException
     {
@@ -72,7 +80,7 @@ final class ParquetPageSource
         this.options = options;
         rowPositions = request.rowPositions();
 
-        ParquetMetadata footer = MetadataReader.readFooter(source, options, Optional.empty(), Optional.empty());
+        ParquetMetadata footer = source.readFooter();
         LegacyCalendar calendar = LegacyCalendar.of(footer.getFileMetaData().getKeyValueMetaData());
         FieldReaders fields = new FieldReaders(FileField.root(footer), request.mappingMode(), calendar);
         readers = request.fields().stream().map(fields::reader).collect(toImmutableList());
@@ -81,6 +89,7 @@ final class ParquetPageSource
         selector = new RowSelector(source, Optional.ofNullable(footer.getFileMetaData().getCreatedBy()), fields, calendar, anyOf, options.isUseColumnIndex());
         rowGroups = rowGroupsInRange(source, footer.getParquetMetadata(), request.start(), request.length()).iterator();
         memory = AggregatedMemoryContext.newAggregatedMemoryContext(request.memoryContext());
+        readAheadMemory = memory.newLocalMemoryContext(ReadAhead.class.getSimpleName());
         rowGroupMemory = memory.newAggregatedMemoryContext();
     }
 
@@ -155,23 +164,22 @@ final class ParquetPageSource
             throws IOException
     {
         rowGroupMemory.close();
-        if (!rowGroups.hasNext()) {
+        while (rowGroups.hasNext() && (upcoming.isEmpty() || hasRoomAhead())) {
+            select(rowGroups.next());
+        }
+        // The engine itself holds the driver back while the pool is full
+        var _ = readAheadMemory.setBytes(bytesAhead());
+        if (upcoming.isEmpty()) {
             return false;
         }
-        FileRowGroup rowGroup = rowGroups.next();
+        Selection selection = upcoming.remove();
+        FileRowGroup rowGroup = selection.rowGroup();
+        source.readFrom(selection.pages());
         rowGroupStart = rowGroup.firstRow();
-        selectedRows = selector.select(rowGroup);
+        selectedRows = selection.rows();
         nextRow = 0;
-        if (selectedRows.isEmpty()) {
-            rowGroupsSkipped++;
-            return true;
-        }
         rowGroupsRead++;
-        int skipped = rowGroup.rowCount() - selectedRows.cardinality();
-        rowsSkippedInRowGroups += skipped;
-        if (skipped > 0) {
-            rowGroup.loadPages(leaves.stream().map(LeafReader::leaf).toList());
-        }
+        rowsSkippedInRowGroups += rowGroup.rowCount() - selectedRows.cardinality();
 
         ListMultimap<LeafReader, DiskRange> ranges = ArrayListMultimap.create();
         long size = 1;
@@ -183,6 +191,36 @@ final class ParquetPageSource
         rowGroupMemory = memory.newAggregatedMemoryContext();
         source.planRead(ranges, rowGroupMemory).forEach((leaf, bytes) -> leaf.open(source.getId(), rowGroup, bytes, options, rowGroupMemory));
         return true;
+    }
+
+    private void select(FileRowGroup rowGroup)
+            throws IOException
+    {
+        BitSet rows = selector.select(rowGroup);
+        if (rows.isEmpty()) {
+            rowGroupsSkipped++;
+            return;
+        }
+        if (rows.cardinality() < rowGroup.rowCount()) {
+            rowGroup.loadPages(leaves.stream().map(LeafReader::leaf).toList());
+        }
+        List<DiskRange> ranges = new ArrayList<>();
+        if (source.isRemote()) {
+            for (LeafReader leaf : leaves) {
+                ranges.addAll(leaf.ranges(rowGroup, rows));
+            }
+        }
+        upcoming.add(new Selection(rowGroup, rows, source.readAhead(ranges)));
+    }
+
+    private boolean hasRoomAhead()
+    {
+        return source.isRemote() && upcoming.size() < MAX_ROW_GROUPS_AHEAD && bytesAhead() < options.getMaxBufferSize().toBytes();
+    }
+
+    private long bytesAhead()
+    {
+        return upcoming.stream().mapToLong(selection -> selection.pages().size()).sum();
     }
 
     @Override

@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 
+import static io.trino.plugin.deltaforge.scan.ScanColumn.FILE_MODIFIED_TIME;
 import static io.trino.plugin.deltaforge.scan.ScanColumn.Source.DATA;
 import static io.trino.plugin.deltaforge.scan.ScanColumn.Source.ROW_ID;
 import static io.trino.plugin.deltaforge.scan.ScanColumn.Source.ROW_POSITION;
@@ -90,7 +91,7 @@ public final class FileReader
         if (deleted.isPresent() || columns.stream().anyMatch(column -> column.source() == ROW_POSITION || column.source() == ROW_ID)) {
             request = request.withRowPositions();
         }
-        ConnectorPageSource source = parquet.open(fileSystem.newInputFile(file.location(range.table()), file.size()), request);
+        ConnectorPageSource source = parquet.open(file.open(fileSystem, range.table()), request);
         return Optional.of(new LiveRowsPageSource(source, deleted, outputs));
     }
 

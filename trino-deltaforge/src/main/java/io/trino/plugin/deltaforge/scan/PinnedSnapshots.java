@@ -57,7 +57,22 @@ public final class PinnedSnapshots
      */
     public Optional<ScanHandle> pinLatest(ConnectorSession session, SchemaTableName name)
     {
-        return Optional.ofNullable(latest.computeIfAbsent(name, _ -> findLog(session, name).map(log -> pin(name, log.latest())).orElse(null)));
+        return pinRecalled(session, name)
+                .or(() -> Optional.ofNullable(latest.computeIfAbsent(name, _ -> findLog(session, name).map(log -> pin(name, log.latest())).orElse(null))));
+    }
+
+    /**
+     * Whether the name is that of a table used lately. This costs only the requests that reading the table needs anyway.
+     */
+    public boolean isKnownTable(ConnectorSession session, SchemaTableName name)
+    {
+        try {
+            return pinRecalled(session, name).isPresent();
+        }
+        catch (TrinoException _) {
+            // Whoever goes on to read the table gets the error
+            return false;
+        }
     }
 
     public Optional<ScanHandle> pinVersion(ConnectorSession session, SchemaTableName name, ConnectorTableVersion version)
@@ -71,6 +86,14 @@ public final class PinnedSnapshots
     public Snapshot get(ScanHandle table)
     {
         return verifyNotNull(snapshots.get(new Version(table.location(), table.version())), "%s is from another transaction", table);
+    }
+
+    private Optional<ScanHandle> pinRecalled(ConnectorSession session, SchemaTableName name)
+    {
+        return Optional.ofNullable(latest.computeIfAbsent(name, _ -> catalog.recallTable(name)
+                .flatMap(table -> logs.open(fileSystems.create(session), table).findLatest())
+                .map(snapshot -> pin(name, snapshot))
+                .orElse(null)));
     }
 
     private Optional<TableLog> findLog(ConnectorSession session, SchemaTableName name)

@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.scan;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
+import io.trino.filesystem.cache.SplitAffinityProvider;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.spi.NodeManager;
 import io.trino.spi.connector.ConnectorExpressionEvaluator;
@@ -12,6 +13,7 @@ import io.trino.spi.connector.FixedSplitSource;
 import io.trino.spi.predicate.TupleDomain;
 import jakarta.annotation.PreDestroy;
 
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Supplier;
 
@@ -30,14 +32,16 @@ public final class ScanSplits
     private final FileReader reader;
     private final NodeManager nodes;
     private final ConnectorExpressionEvaluator evaluator;
+    private final SplitAffinityProvider affinity;
     private final double minimumWeight;
 
     @Inject
-    ScanSplits(FileReader reader, NodeManager nodes, ConnectorExpressionEvaluator evaluator, ScanConfig config)
+    ScanSplits(FileReader reader, NodeManager nodes, ConnectorExpressionEvaluator evaluator, SplitAffinityProvider affinity, ScanConfig config)
     {
         this.reader = requireNonNull(reader, "reader is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
         this.evaluator = requireNonNull(evaluator, "evaluator is null");
+        this.affinity = requireNonNull(affinity, "affinity is null");
         this.minimumWeight = config.getMinimumAssignedSplitWeight();
     }
 
@@ -53,7 +57,7 @@ public final class ScanSplits
     public ConnectorSplitSource create(ConnectorSession session, Snapshot snapshot, ScanHandle table, Constraint constraint)
     {
         if (table.answered()) {
-            return new FixedSplitSource(new ScanSplit(ImmutableList.of(), TupleDomain.all(), minimumWeight));
+            return new FixedSplitSource(new ScanSplit(ImmutableList.of(), TupleDomain.all(), minimumWeight, Optional.empty()));
         }
         // Workers are taken to be like the coordinator
         int cores = Math.max(1, nodes.getWorkerNodes().size()) * Runtime.getRuntime().availableProcessors();
@@ -62,7 +66,7 @@ public final class ScanSplits
                     .flatMap(limit -> limit.ordering().map(ordering -> new TopNBound(snapshot, ordering, limit.count()).find(session, reader, table.filter())))
                     .orElseGet(TupleDomain::all);
             FileExpression expression = new FileExpression(session, evaluator, snapshot.location(), isDataSkippingEnabled(session) ? constraint : Constraint.alwaysTrue());
-            return new SplitPlanner(session, snapshot, table, bound, expression, new SplitPacker(bound, cores, maxSplitBytes(session), minimumWeight));
+            return new SplitPlanner(session, snapshot, table, bound, expression, new SplitPacker(bound, cores, maxSplitBytes(session), minimumWeight, affinity));
         };
         return new ScanSplitSource(session, planner, executor);
     }

@@ -1,11 +1,13 @@
 package io.trino.plugin.deltaforge.scan;
 
+import io.trino.filesystem.cache.SplitAffinityProvider;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 
 import static java.lang.Math.clamp;
@@ -28,17 +30,19 @@ final class SplitPacker
     private final int cores;
     private final long maxBytes;
     private final double minimumWeight;
+    private final SplitAffinityProvider affinity;
     private final Queue<ConnectorSplit> ready = new ArrayDeque<>();
     private final List<FileRange> open = new ArrayList<>();
     private long openCost;
     private long expectedCost;
 
-    SplitPacker(TupleDomain<ScanColumn> bound, int cores, long maxBytes, double minimumWeight)
+    SplitPacker(TupleDomain<ScanColumn> bound, int cores, long maxBytes, double minimumWeight, SplitAffinityProvider affinity)
     {
         this.bound = bound;
         this.cores = cores;
         this.maxBytes = maxBytes;
         this.minimumWeight = minimumWeight;
+        this.affinity = affinity;
     }
 
     /**
@@ -65,7 +69,10 @@ final class SplitPacker
     void flush()
     {
         if (!open.isEmpty()) {
-            ready.add(new ScanSplit(open, bound, clamp((double) openCost / maxBytes, minimumWeight, 1)));
+            // Where a file is cut differs from query to query, so the key goes by fixed stretches of it
+            FileRange first = open.getFirst();
+            Optional<String> key = affinity.getKey(first.file().path(), first.start() - first.start() % maxBytes, maxBytes);
+            ready.add(new ScanSplit(open, bound, clamp((double) openCost / maxBytes, minimumWeight, 1), key));
             open.clear();
             openCost = 0;
         }

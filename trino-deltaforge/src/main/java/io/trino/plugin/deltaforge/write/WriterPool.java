@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
+import static java.util.concurrent.Executors.newCachedThreadPool;
 import static java.util.concurrent.Executors.newFixedThreadPool;
 
 /**
@@ -18,6 +19,7 @@ import static java.util.concurrent.Executors.newFixedThreadPool;
 public final class WriterPool
 {
     private final ExecutorService executor;
+    private final ExecutorService waitingExecutor = newCachedThreadPool(daemonThreadsNamed("deltaforge-sampler-%s"));
     private final int threads;
     private final long maxMemory;
     private final Path spillPath;
@@ -37,6 +39,7 @@ public final class WriterPool
     public void shutdown()
     {
         executor.shutdownNow();
+        waitingExecutor.shutdownNow();
     }
 
     public int threads()
@@ -51,6 +54,14 @@ public final class WriterPool
     {
         // One task more than threads keeps them busy while the consumer works
         return new OrderedTasks<>(executor, threads + 2, consumer);
+    }
+
+    /**
+     * For tasks that wait more than they compute, so that more of them should run than there are cores.
+     */
+    public <T> OrderedTasks<T> waitingTasks(int atLeast, Consumer<T> consumer)
+    {
+        return new OrderedTasks<>(waitingExecutor, Math.max(atLeast, threads), consumer);
     }
 
     public long reservedBytes()

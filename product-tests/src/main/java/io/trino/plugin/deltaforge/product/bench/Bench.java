@@ -30,6 +30,7 @@ public final class Bench
         PLANNING,
         IDLE,
         STATEMENTS,
+        REMOTE,
         GROWTH,
         WORKERS,
         MILLION,
@@ -98,6 +99,7 @@ public final class Bench
             case PLANNING -> new LargeLog();
             case IDLE -> new NothingToDo();
             case STATEMENTS -> new Statements();
+            case REMOTE -> new SlowStore();
             case GROWTH -> new Growth();
             case WORKERS -> new WorkerShares();
             case MILLION -> new MillionFiles();

@@ -28,8 +28,8 @@ import static java.util.stream.Collectors.joining;
 final class Workbench
         implements AutoCloseable
 {
-    private static final Path DIRECTORY = Project.TARGET.resolve("bench");
-    private static final Path WAREHOUSE = DIRECTORY.resolve("warehouse");
+    static final Path DIRECTORY = Project.TARGET.resolve("bench");
+    static final Path WAREHOUSE = DIRECTORY.resolve("warehouse");
     private static final Path SCRATCH = WAREHOUSE.resolve("scratch");
     // Long jobs vary little, and repeating them would make a run take hours
     static final int ENOUGH_SECONDS = 10;

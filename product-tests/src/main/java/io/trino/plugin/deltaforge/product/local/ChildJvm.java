@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 
 import java.io.File;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -27,6 +28,8 @@ final class ChildJvm
                 .build());
         // Its output goes to a file
         command.environment().put("NO_COLOR", "1");
+        // Like the option for AWS above: no client may ask a cloud's metadata service
+        command.environment().put("NO_GCE_CHECK", "true");
         return command.directory(directory.toFile());
     }
 
@@ -47,6 +50,6 @@ final class ChildJvm
             parent.onExit().join();
             Runtime.getRuntime().halt(1);
         });
-        Class.forName(arguments[0]).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+        Class.forName(arguments[0]).getMethod("main", String[].class).invoke(null, (Object) Arrays.copyOfRange(arguments, 1, arguments.length));
     }
 }

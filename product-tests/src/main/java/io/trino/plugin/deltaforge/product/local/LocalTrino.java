@@ -119,6 +119,7 @@ public final class LocalTrino
         private final Path warehouse;
         private final Map<String, String> serverProperties = new HashMap<>();
         private final Map<String, String> catalogProperties = new HashMap<>();
+        private final Map<String, Map<String, String>> otherCatalogs = new HashMap<>(Map.of("tpch", Map.of("connector.name", "tpch")));
         private final List<String> jvmOptions = new ArrayList<>(List.of("-Xmx4g", "-Djdk.attach.allowAttachSelf=true"));
         private TrinoRelease release = TrinoRelease.DELTAFORGE;
         private int port;
@@ -177,6 +178,15 @@ public final class LocalTrino
             return this;
         }
 
+        /**
+         * One more catalog beside {@code lake}.
+         */
+        public Builder catalog(String name, Map<String, String> properties)
+        {
+            otherCatalogs.put(name, properties);
+            return this;
+        }
+
         public LocalTrino start()
                 throws IOException
         {
@@ -184,7 +194,9 @@ public final class LocalTrino
             Files.createDirectories(warehouse);
             Installation installation = release.install(Directories.recreate(directory), warehouse);
             write(directory.resolve("catalog/lake.properties"), installation.catalog(), catalogProperties);
-            write(directory.resolve("catalog/tpch.properties"), Map.of("connector.name", "tpch"), Map.of());
+            for (Map.Entry<String, Map<String, String>> catalog : otherCatalogs.entrySet()) {
+                write(directory.resolve("catalog", catalog.getKey() + ".properties"), catalog.getValue(), Map.of());
+            }
             try {
                 trino.nodes.add(startNode(installation, "coordinator", trino.uri, Map.of(
                         "coordinator", "true",

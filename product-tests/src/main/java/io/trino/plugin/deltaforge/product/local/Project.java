@@ -1,13 +1,20 @@
 package io.trino.plugin.deltaforge.product.local;
 
+import com.google.common.collect.Maps;
+
 import java.io.IOException;
+import java.io.Reader;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.stream.Stream;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.Locale.ROOT;
 import static java.util.function.Predicate.not;
 
 /**
@@ -29,6 +36,19 @@ public final class Project
         return Optional.of(System.getProperty("deltaforge.shared", ""))
                 .filter(not(String::isBlank))
                 .map(folder -> Path.of(folder, path));
+    }
+
+    /**
+     * The settings of a shipped catalog file, as a map to change.
+     */
+    public static Map<String, String> catalogFile(String name)
+            throws IOException
+    {
+        Properties catalog = new Properties();
+        try (Reader reader = Files.newBufferedReader(ROOT.resolve("etc-catalog", name + ".properties"))) {
+            catalog.load(reader);
+        }
+        return new HashMap<>(Maps.fromProperties(catalog));
     }
 
     static Path pluginZip()

@@ -1,16 +1,12 @@
 package io.trino.plugin.deltaforge.product.local;
 
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
-
-import static com.google.common.collect.Maps.fromProperties;
 
 /**
  * A server with a Delta Lake connector.
@@ -28,12 +24,9 @@ public enum TrinoRelease
             try (FileSystem zip = FileSystems.newFileSystem(Project.pluginZip())) {
                 Directories.copy(zip.getPath("/"), directory.resolve("plugin"));
             }
-            Properties catalog = new Properties();
-            try (Reader reader = Files.newBufferedReader(Project.ROOT.resolve("etc-catalog/lake.properties"))) {
-                catalog.load(reader);
-            }
+            Map<String, String> catalog = Project.catalogFile("lake");
             catalog.replace("deltaforge.warehouse", warehouse.toString());
-            return new Installation(Project.classPath("trino"), TrinoMain.class.getName(), fromProperties(catalog));
+            return new Installation(Project.classPath("trino"), TrinoMain.class.getName(), catalog);
         }
     },
 

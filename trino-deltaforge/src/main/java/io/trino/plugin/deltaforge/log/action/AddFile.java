@@ -3,9 +3,12 @@ package io.trino.plugin.deltaforge.log.action;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
+import io.trino.filesystem.TrinoInputFile;
 import io.trino.plugin.deltaforge.statistics.LooseStatistics;
 import io.trino.plugin.deltaforge.statistics.StatisticsLayout;
 
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -47,6 +50,14 @@ public record AddFile(
     public static AddFile of(String relativePath, Map<String, String> partitionValues, long size, long modificationTime, String stats)
     {
         return new AddFile(LogPaths.encode(relativePath), partitionValues, size, modificationTime, true, Optional.of(stats), ImmutableMap.of(), Optional.empty(), OptionalLong.empty(), OptionalLong.empty(), Optional.empty());
+    }
+
+    /**
+     * With all that the log knows about the file, so that no request has to ask.
+     */
+    public TrinoInputFile open(TrinoFileSystem fileSystem, Location table)
+    {
+        return fileSystem.newInputFile(location(table), size, Instant.ofEpochMilli(modificationTime));
     }
 
     public Location location(Location table)
