@@ -59,6 +59,13 @@ public record ChangeSet(List<AddFile> removed, List<AddFile> marked, List<AddFil
                 .toList();
     }
 
+    long writtenBytes()
+    {
+        return added.stream().mapToLong(AddFile::size).sum() +
+                feed.stream().mapToLong(ChangeFile::size).sum() +
+                marked.stream().mapToLong(file -> file.deletionVector().orElseThrow().sizeInBytes()).sum();
+    }
+
     Transaction toTransaction(Snapshot snapshot)
     {
         return snapshot.newTransaction(rows.writeKind()).remove(removed).add(marked).add(added).addChangeFiles(feed).useIdentityValues(rows.identityValuesUsed());

@@ -9,29 +9,26 @@ import java.lang.ref.Cleaner;
 import java.lang.ref.Cleaner.Cleanable;
 import java.util.Collection;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
-import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 /**
  * Sees to it that a {@link ChangeWriter} either finishes or cleans up. The engine never calls {@link #abort} on a merge sink:
- * when a query fails elsewhere it cancels the future of {@link #finish}, or before that just drops the sink.
+ * when a query fails elsewhere it interrupts a running call, or else just drops the sink.
  */
 final class ChangeSink
         implements ConnectorMergeSink
 {
     private static final Cleaner CLEANER = Cleaner.create();
-    private static final ThreadFactory THREADS = daemonThreadsNamed("deltaforge-change-%s");
 
     private final Supplier<ChangeWriter> writerFactory;
-    // Empty until the first row, since most sinks get none. Whoever takes the writer out must end it.
+    // Empty until the first row, since most sinks get none, and again once the writer has ended
     private final AtomicReference<ChangeWriter> open = new AtomicReference<>();
     private final Cleanable cleanup = CLEANER.register(this, abortIfOpen(open));
+    private long writtenBytes;
 
     ChangeSink(Supplier<ChangeWriter> writerFactory)
     {
@@ -57,45 +54,36 @@ final class ChangeSink
     }
 
     @Override
+    public long getCompletedBytes()
+    {
+        return writtenBytes;
+    }
+
+    /**
+     * Blocks, because the engine reads the written bytes as soon as this returns.
+     */
+    @Override
     public CompletableFuture<Collection<Slice>> finish()
     {
-        ChangeWriter writer = open.getAndSet(null);
-        cleanup.clean();
-        if (writer == null) {
-            return completedFuture(ImmutableList.of());
-        }
-        CompletableFuture<Collection<Slice>> fragments = new CompletableFuture<>();
-        Thread thread = THREADS.newThread(() -> finish(writer, fragments));
-        thread.start();
-        CompletableFuture<?> _ = fragments.whenComplete((_, failure) -> {
-            if (failure instanceof CancellationException) {
-                thread.interrupt();
+        try {
+            if (open.get() == null) {
+                return completedFuture(ImmutableList.of());
             }
-        });
-        return fragments;
+            ChangeSet changes = open.get().finish();
+            Collection<Slice> fragments = changes.encode();
+            writtenBytes = changes.writtenBytes();
+            open.set(null);
+            return completedFuture(fragments);
+        }
+        finally {
+            cleanup.clean();
+        }
     }
 
     @Override
     public void abort()
     {
         cleanup.clean();
-    }
-
-    private static void finish(ChangeWriter writer, CompletableFuture<Collection<Slice>> fragments)
-    {
-        try {
-            if (!fragments.complete(writer.finish().encode())) {
-                writer.abort();
-            }
-        }
-        catch (RuntimeException | Error e) {
-            try {
-                writer.abort();
-            }
-            finally {
-                fragments.completeExceptionally(e);
-            }
-        }
     }
 
     // Static, because an action that held the sink would keep it from being collected

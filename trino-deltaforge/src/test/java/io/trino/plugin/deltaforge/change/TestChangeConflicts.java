@@ -38,6 +38,15 @@ final class TestChangeConflicts
     }
 
     @Test
+    void testOptimizeLosesToDelete()
+    {
+        createHundreds("optimized", FEATURES);
+        beforeNextCommit(() -> assertUpdate("DELETE FROM optimized WHERE id = 1", 1));
+        assertThat(query("ALTER TABLE optimized EXECUTE optimize(mode => 'full')")).failure().hasErrorCode(TRANSACTION_CONFLICT);
+        assertQuery("SELECT count(*), sum(id) FROM optimized", "VALUES (399, 79799)");
+    }
+
+    @Test
     void testLoserCleansUpOnlyItsOwnFiles()
     {
         for (String properties : List.of(FEATURES, "change_data_feed_enabled = true")) {

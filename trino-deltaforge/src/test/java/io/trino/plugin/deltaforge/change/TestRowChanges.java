@@ -301,6 +301,17 @@ final class TestRowChanges
     }
 
     @Test
+    void testWrittenBytesAreReported()
+    {
+        createHundreds("measured", COPIES);
+        assertQueryStats(
+                getSession(),
+                "UPDATE measured SET v = 0 WHERE id = 1",
+                stats -> assertThat(stats.getPhysicalWrittenDataSize().toBytes()).isEqualTo(metric("measured", "numAddedBytes")),
+                result -> assertThat(result.getUpdateCount()).hasValue(1));
+    }
+
+    @Test
     void testFailedWriteLeavesNothing()
     {
         createHundreds("failing", COPIES + ", change_data_feed_enabled = true");
