@@ -119,7 +119,8 @@ final class FeedCommit
     private AddFile readable(RemoveFile file)
     {
         Location location = file.location(table.location());
-        if (file.partitionValues().isEmpty() && !table.definition().partitionColumns().isEmpty()) {
+        // Spark leaves out the values that are null
+        if (!file.extendedFileMetadata() && file.partitionValues().isEmpty() && !table.definition().partitionColumns().isEmpty()) {
             throw new TrinoException(DELTAFORGE_INVALID_LOG, "Cannot read the changes of version %s: the log gives no partition values for the removed file %s".formatted(entry.version(), location));
         }
         try {

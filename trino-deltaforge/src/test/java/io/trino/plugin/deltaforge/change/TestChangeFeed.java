@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.change;
 
 import io.trino.metadata.QualifiedObjectName;
+import io.trino.plugin.deltaforge.TableDirectories;
 import io.trino.spi.security.ViewExpression;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +68,16 @@ final class TestChangeFeed
         assertUpdate("ALTER TABLE renamed ADD COLUMN b varchar");
         assertUpdate("UPDATE renamed SET b = 'x'", 1);
         assertQuery("SELECT c, b, _change_type FROM TABLE(system.table_changes('test', 'renamed'))", "VALUES (1, NULL, 'insert'), (1, NULL, 'update_preimage'), (1, 'x', 'update_postimage')");
+    }
+
+    @Test
+    void testRemovalWithoutItsNullPartitionValue()
+    {
+        assertUpdate("CREATE TABLE sparse WITH (%s, partitioned_by = ARRAY['p']) AS SELECT 1 id, CAST(NULL AS varchar) p".formatted(FEED), 1);
+        assertUpdate("TRUNCATE TABLE sparse");
+        TableDirectories.copyAsAnotherEngine(directory("sparse"), directory("sparser"), line -> line.startsWith("{\"remove\"") ? line.replace("{\"p\":null}", "{}") : line);
+        assertThat(committed("sparser", "remove").getFirst().get("partitionValues")).isEmpty();
+        assertQuery("SELECT id, p, _change_type FROM TABLE(system.table_changes('test', 'sparser', 0))", "VALUES (1, NULL, 'delete')");
     }
 
     @Test
