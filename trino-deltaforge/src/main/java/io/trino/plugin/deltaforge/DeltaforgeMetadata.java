@@ -10,6 +10,7 @@ import io.trino.plugin.deltaforge.change.ChangeScan;
 import io.trino.plugin.deltaforge.change.RowAddress;
 import io.trino.plugin.deltaforge.change.RowChanges;
 import io.trino.plugin.deltaforge.ddl.CreateTable;
+import io.trino.plugin.deltaforge.ddl.CreateTableHandle;
 import io.trino.plugin.deltaforge.ddl.Insert;
 import io.trino.plugin.deltaforge.ddl.TableDescriber;
 import io.trino.plugin.deltaforge.ddl.TableListing;
@@ -216,21 +217,21 @@ final class DeltaforgeMetadata
     @Override
     public ConnectorOutputTableHandle beginCreateTable(ConnectorSession session, ConnectorTableMetadata table, Optional<ConnectorTableLayout> layout, RetryMode retryMode, boolean replace)
     {
-        return createTable.begin(session, table, replace ? existing(session, table) : Optional.empty());
+        return new CreateTableHandle(analyze.beginCreate(session, createTable.begin(session, table, replace ? existing(session, table) : Optional.empty())));
     }
 
     @Override
     public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle table, Collection<Slice> fragments, Collection<ComputedStatistics> computedStatistics)
     {
         createTable.finish(fragments);
-        analyze.finishCreate(session, ((WriteHandle) table).target(), computedStatistics);
+        analyze.finishCreate(session, ((WriteHandle) table).target(), fragments);
         return Optional.empty();
     }
 
     @Override
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
     {
-        return insert.begin(session, snapshot(table));
+        return analyze.beginInsert(session, insert.begin(session, snapshot(table)), snapshot(table));
     }
 
     @Override
@@ -242,7 +243,7 @@ final class DeltaforgeMetadata
             Collection<ComputedStatistics> computedStatistics)
     {
         insert.finish(session, sourceTables, fragments);
-        analyze.finishInsert(session, ((WriteHandle) table).target(), computedStatistics);
+        analyze.finishInsert(session, ((WriteHandle) table).target(), fragments);
         return Optional.empty();
     }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import io.trino.plugin.deltaforge.ddl.SqlProperties;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
+import io.trino.plugin.deltaforge.statistics.Sketch;
 import io.trino.spi.TrinoException;
 import io.trino.spi.session.PropertyMetadata;
 import io.trino.spi.type.SqlTimestampWithTimeZone;

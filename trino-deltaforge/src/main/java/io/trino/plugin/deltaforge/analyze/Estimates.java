@@ -6,6 +6,7 @@ import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
 import io.trino.plugin.deltaforge.scan.ScanStatistics;
+import io.trino.plugin.deltaforge.statistics.Sketch;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.statistics.ColumnStatistics;
 import io.trino.spi.statistics.Estimate;

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.analyze;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.trino.plugin.deltaforge.schema.DeltaField;
+import io.trino.plugin.deltaforge.statistics.Sketch;
 
 import java.util.Map;
 import java.util.OptionalLong;

@@ -76,11 +76,11 @@ public final class CreateTable
     /**
      * Writes nothing, as EXPLAIN calls it too.
      */
-    public synchronized CreateTableHandle begin(ConnectorSession session, ConnectorTableMetadata metadata, Optional<Snapshot> replaced)
+    public synchronized WriteTarget begin(ConnectorSession session, ConnectorTableMetadata metadata, Optional<Snapshot> replaced)
     {
         NewTable table = prepare(session, metadata, replaced);
         uncommitted = Optional.of(table);
-        return new CreateTableHandle(writes.target(session, table.location(), table.definition()));
+        return writes.target(session, table.location(), table.definition());
     }
 
     public synchronized void finish(Collection<Slice> fragments)

@@ -52,7 +52,7 @@ public final class Pages
         return new Page(order.length, columns);
     }
 
-    private static List<Block> column(List<Page> pages, int channel)
+    public static List<Block> column(List<Page> pages, int channel)
     {
         return pages.stream().map(page -> page.getBlock(channel)).toList();
     }

@@ -1,9 +1,11 @@
 package io.trino.plugin.deltaforge.write;
 
 import io.trino.plugin.deltaforge.log.action.AddFile;
+import io.trino.plugin.deltaforge.statistics.Sketch;
 import io.trino.spi.Page;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * Writes rows to new data files. Its calls block, and come from one thread at a time; interrupting that thread ends a call early.
@@ -18,6 +20,14 @@ public interface RowWriter
     void append(List<Page> pages);
 
     List<AddFile> finish();
+
+    /**
+     * After {@link #finish}, by physical name.
+     */
+    default Map<String, Sketch> sketches()
+    {
+        return Map.of();
+    }
 
     /**
      * Frees everything, and deletes the files written so far.

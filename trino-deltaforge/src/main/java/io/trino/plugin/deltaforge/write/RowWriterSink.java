@@ -89,7 +89,7 @@ public final class RowWriterSink
         return last.thenApplyAsync(_ -> {
             List<AddFile> files = writer.finish();
             thread.shutdown();
-            return Fragments.encode(files, identityValuesUsed.getAsLong());
+            return Fragments.encode(files, writer.sketches(), identityValuesUsed.getAsLong());
         }, thread);
     }
 

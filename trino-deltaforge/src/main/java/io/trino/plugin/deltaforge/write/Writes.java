@@ -20,6 +20,7 @@ import io.trino.spi.connector.ConnectorSession;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 
 import static java.util.Objects.requireNonNull;
 
@@ -51,7 +52,7 @@ public final class Writes
 
     public WriteTarget target(ConnectorSession session, Location location, TableDefinition definition)
     {
-        return new WriteTarget(location.toString(), definition, session.getQueryId(), settings.options(session, definition.properties()), definition.clusteringKeys(), List.of());
+        return new WriteTarget(location.toString(), definition, session.getQueryId(), settings.options(session, definition.properties()), definition.clusteringKeys(), List.of(), Set.of());
     }
 
     public RowFormat format(WriteTarget target)
@@ -75,12 +76,12 @@ public final class Writes
         RowFormat format = format(target);
         TrinoFileSystem fileSystem = fileSystems.create(session);
         DataFiles files = new DataFiles(format, fileSystem, pool);
-        if (target.keys().isEmpty() && target.definition().partitionColumns().isEmpty()) {
-            return new StreamingWriter(format, files);
-        }
         TableRegions regions = new TableRegions(target.keys(), () -> logs.open(fileSystem, Location.of(target.location())).findLatest()
                 .filter(table -> table.definition().equals(target.definition())));
-        return new CollectingWriter(format, pool, files, indexers, regions);
+        RowWriter writer = target.keys().isEmpty() && target.definition().partitionColumns().isEmpty()
+                ? new StreamingWriter(format, files)
+                : new CollectingWriter(format, pool, files, indexers, regions);
+        return target.sketchedColumns().isEmpty() ? writer : new SketchingWriter(writer, target, pool);
     }
 
     /**

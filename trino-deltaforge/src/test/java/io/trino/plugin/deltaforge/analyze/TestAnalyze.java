@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.analyze;
 import io.trino.Session;
 import io.trino.plugin.deltaforge.DeltaforgeQueryRunner;
 import io.trino.testing.AbstractTestQueryFramework;
+import io.trino.testing.MaterializedResult;
 import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
@@ -12,11 +13,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.spi.StandardErrorCode.INVALID_ANALYZE_PROPERTY;
 import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.INSERT_TABLE;
 import static io.trino.testing.TestingAccessControlManager.privilege;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
@@ -49,6 +52,35 @@ final class TestAnalyze
         // The new rows say nothing of those before
         assertUpdate("INSERT INTO written VALUES 'y'", 1);
         assertThat(distinctValues("written")).isEmpty();
+    }
+
+    @Test
+    void testWritesHashAsAnalyzeDoes()
+    {
+        List<String> values = List.of(
+                "orderkey % 2 = 0",
+                "CAST(orderkey % 100 AS tinyint)",
+                "CAST(custkey AS smallint)",
+                "CAST(custkey AS integer)",
+                "orderkey",
+                "CAST(totalprice AS real)",
+                "totalprice",
+                "CAST(totalprice AS decimal(12, 2))",
+                "CAST(totalprice AS decimal(30, 2))",
+                "nullif(orderstatus, 'F')",
+                "comment",
+                "to_utf8(clerk)",
+                "orderdate",
+                "CAST(orderdate AS timestamp(6))",
+                "CAST(orderdate AS timestamp(6) with time zone)");
+        String columns = IntStream.range(0, values.size()).mapToObj(column -> values.get(column) + " c" + column).collect(joining(", "));
+        assertUpdate("CREATE TABLE hashed AS SELECT %s FROM tpch.tiny.orders".formatted(columns), 15000);
+        MaterializedResult written = computeActual("SHOW STATS FOR hashed");
+        assertThat(distinctValues("hashed")).hasSize(values.size());
+
+        // This merges a sketch of the same rows into each of those
+        assertUpdate("ANALYZE hashed", 15000);
+        assertThat(computeActual("SHOW STATS FOR hashed").getMaterializedRows()).isEqualTo(written.getMaterializedRows());
     }
 
     @Test
