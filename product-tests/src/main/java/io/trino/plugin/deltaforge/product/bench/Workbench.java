@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.product.bench;
 
+import com.google.common.collect.Lists;
 import com.google.common.io.Closer;
 import com.google.common.math.Quantiles;
 import io.trino.plugin.deltaforge.product.local.Directories;
@@ -15,8 +16,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -43,6 +46,7 @@ final class Workbench
     private final Options options;
     private final Closer closer = Closer.create();
     private final Set<Table> registered = new HashSet<>();
+    private final Map<String, Rows> fingerprints = new HashMap<>();
     private final Layouts layouts = new Layouts(this);
     private final Chart chart = new Chart();
     private LocalTrino server;
@@ -195,7 +199,7 @@ final class Workbench
     void assertSameRows(Table actual, Table expected)
             throws IOException
     {
-        fingerprint(ours(), actual).assertSameAs(fingerprint(ours(), expected), "%s against %s".formatted(actual, expected));
+        fingerprint(actual).assertSameAs(fingerprint(expected), "%s against %s".formatted(actual, expected));
     }
 
     double median(Job<Double> measurement)
@@ -232,9 +236,18 @@ final class Workbench
         return session.query("DESCRIBE " + table).column("Column").stream().map("\"%s\""::formatted).collect(joining(", "));
     }
 
-    private static Rows fingerprint(TrinoSession session, Table table)
+    private Rows fingerprint(Table table)
+            throws IOException
     {
-        return session.query("SELECT count(*), checksum(ROW(%s)) FROM %s".formatted(columns(session, table), table));
+        TrinoSession session = ours();
+        return fingerprints.computeIfAbsent(table + "@" + table.log().version(), _ -> {
+            // Several times as fast as the checksum of a ROW
+            List<String> hashes = session.query("DESCRIBE " + table).column("Column").stream().map("coalesce(\"$operator$xx_hash_64\"(\"%s\"), 1)"::formatted).toList();
+            String rowChecksums = Lists.partition(hashes, 20).stream()
+                    .map(part -> "checksum(%s)".formatted(part.stream().reduce("bitwise_xor(%s, %s)"::formatted).orElseThrow()))
+                    .collect(joining(", "));
+            return session.query("SELECT count(*), %s FROM %s".formatted(rowChecksums, table));
+        });
     }
 
     private TrinoSession connect(LocalTrino trino)
