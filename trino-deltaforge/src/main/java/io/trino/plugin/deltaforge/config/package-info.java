@@ -1,4 +1,4 @@
 /**
- * Catalog settings, session properties and error codes.
+ * Error codes. Settings live beside the code that they steer.
  */
 package io.trino.plugin.deltaforge.config;

@@ -24,7 +24,7 @@ final class Options
     @Option(names = "--heap", paramLabel = "SIZE", description = "Heap of each engine (default: ${DEFAULT-VALUE})")
     String heap = "6g";
 
-    @Option(names = "-J", paramLabel = "OPTION", description = "Option for our server's JVM, such as -J=-XX:StartFlightRecording:filename=/tmp/run.jfr")
+    @Option(names = "-J", paramLabel = "OPTION", description = "Option for our server's JVM, such as -J=-XX:StartFlightRecording:filename=run.jfr")
     List<String> jvmOptions = new ArrayList<>();
 
     @Option(names = "--catalog", paramLabel = "KEY=VALUE", description = "Catalog property for our connector")

@@ -53,7 +53,7 @@ final class RowChanges
         ours.engine().query("INSERT INTO %s SELECT %s FROM %1$s WHERE orderkey %% 1000 = 1".formatted(source, Workbench.columns(bench.ours(), source).replace("\"orderkey\"", "-orderkey")));
 
         for (boolean vectors : List.of(true, false)) {
-            for (Change change : changes(bench, source)) {
+            for (Change change : changes(bench, source, vectors)) {
                 Result result = time(bench, ours, vectors, change, source);
                 Optional<Result> other = bench.peer(() -> time(bench, peer.orElseThrow(), vectors, change, source));
                 if (other.isPresent()) {
@@ -64,7 +64,7 @@ final class RowChanges
         }
     }
 
-    private static List<Change> changes(Workbench bench, Table source)
+    private static List<Change> changes(Workbench bench, Table source, boolean isFirst)
             throws IOException
     {
         List<String> keys = bench.ours().query("SELECT shipdate, partkey FROM %s WHERE orderkey = 1 AND linenumber = 1".formatted(source)).values().getFirst();
@@ -79,7 +79,7 @@ final class RowChanges
         return List.of(
                 new Change("Point DELETE", POINT_WARM_UPS, (target, _) -> "DELETE FROM %s WHERE %s".formatted(target, point)),
                 new Change("Point UPDATE", POINT_WARM_UPS, (target, _) -> "UPDATE %s SET quantity = quantity + 1 WHERE %s".formatted(target, point)),
-                new Change("MERGE of 1%", 1, (target, from) -> merge.formatted(target, from)));
+                new Change("MERGE of 1%", isFirst ? 1 : 0, (target, from) -> merge.formatted(target, from)));
     }
 
     private static Result time(Workbench bench, Side side, boolean vectors, Change change, Table source)

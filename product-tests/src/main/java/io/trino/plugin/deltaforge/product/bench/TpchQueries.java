@@ -23,7 +23,7 @@ final class TpchQueries
     public void run(Workbench bench)
             throws IOException
     {
-        Report report = bench.report("TPC-H", "Both read the same unclustered tables (scale factor 1 at scale 1), which the peer wrote.", "Trino's own connector");
+        Report report = bench.report("TPC-H", "Both read the same unclustered tables (scale factor 1 at scale 1), which the peer wrote. Each has its own counts of distinct values.", "Trino's own connector");
         double scale = bench.options().scale;
         List<Table> tables = new ArrayList<>();
         for (TpchTable<?> table : TpchTable.getTables()) {
@@ -36,6 +36,7 @@ final class TpchQueries
         Optional<TrinoSession> stock = bench.peer(() -> bench.stock(tables.toArray(Table[]::new)));
         String use = "USE lake." + tables.getFirst().schema();
         session.query(use);
+        tables.forEach(table -> session.query("ANALYZE " + table));
         stock.ifPresent(peer -> peer.query(use));
 
         double ourTotal = 0;
