@@ -33,6 +33,8 @@ final class ModelRun
     private static final List<Kind> ROW_CHANGES = List.of(Kind.INSERT, Kind.DELETE, Kind.UPDATE, Kind.MERGE);
     private static final Set<Kind> NEEDS_MAPPING = Sets.immutableEnumSet(Kind.RENAME_COLUMN, Kind.DROP_COLUMN);
 
+    private static final List<Kind> REDEFINITIONS = List.of(Kind.WIDEN_COLUMN, Kind.REPLACE);
+
     enum Feature
     {
         DELETION_VECTORS("deletion_vectors_enabled = true", "delta.enableDeletionVectors = true"),
@@ -41,6 +43,8 @@ final class ModelRun
         TIMESTAMPS("in_commit_timestamps_enabled = true", "delta.enableInCommitTimestamps = true"),
         NAME_MAPPING("column_mapping_mode = 'NAME'", "delta.columnMapping.mode = 'name'"),
         ID_MAPPING("column_mapping_mode = 'ID'", "delta.columnMapping.mode = 'id'"),
+        // A run with this one also replaces the table
+        WIDENING("type_widening_enabled = true", "delta.enableTypeWidening = true"),
         PARTITIONED("partitioned_by = ARRAY['s']", null),
         V2_CHECKPOINTS(null, "delta.checkpointPolicy = 'v2'");
 
@@ -72,7 +76,7 @@ final class ModelRun
         random = new Random(seed);
         name = "model_" + seed;
         table = new Table(name);
-        statements = new RandomStatements(random, model);
+        statements = new RandomStatements(random, model, definition());
     }
 
     /**
@@ -100,17 +104,22 @@ final class ModelRun
 
     private void create()
     {
-        boolean partitioned = features.contains(Feature.PARTITIONED);
+        String keyType = features.contains(Feature.WIDENING) ? "int" : "bigint";
         if (features.contains(Feature.V2_CHECKPOINTS) || random.nextBoolean()) {
-            table.spark("CREATE TABLE {table} (id bigint, k bigint, s string, v bigint) USING delta %s TBLPROPERTIES (%s)".formatted(
-                    partitioned ? "PARTITIONED BY (s)" : "CLUSTER BY (k, id)",
-                    properties("delta.checkpointInterval = 5", feature -> feature.spark)));
+            table.spark("CREATE TABLE {table} (id bigint, k %s, s string, v bigint) %s".formatted(keyType, definition().spark()));
         }
         else {
-            table.trino("CREATE TABLE {table} (id bigint, k bigint, s varchar, v bigint) WITH (%s)".formatted(
-                    properties("checkpoint_interval = 5" + (partitioned ? "" : ", clustered_by = ARRAY['k', 'id']"), feature -> feature.trino)));
+            table.trino("CREATE TABLE {table} (id bigint, k %s, s varchar, v bigint) %s".formatted(keyType, definition().trino()));
         }
         model.reach(0);
+    }
+
+    private Statement definition()
+    {
+        boolean partitioned = features.contains(Feature.PARTITIONED);
+        return new Statement(
+                "WITH (%s)".formatted(properties("checkpoint_interval = 5" + (partitioned ? "" : ", clustered_by = ARRAY['k', 'id']"), feature -> feature.trino)),
+                "USING delta %s TBLPROPERTIES (%s)".formatted(partitioned ? "PARTITIONED BY (s)" : "CLUSTER BY (k, id)", properties("delta.checkpointInterval = 5", feature -> feature.spark)));
     }
 
     private String properties(String first, Function<Feature, String> property)
@@ -121,9 +130,12 @@ final class ModelRun
     private List<Kind> deal(int others)
     {
         List<Kind> hand = new ArrayList<>(ROW_CHANGES);
+        if (features.contains(Feature.WIDENING)) {
+            hand.addAll(REDEFINITIONS);
+        }
         for (int other = 0; other < others; other++) {
             if (otherKinds.isEmpty()) {
-                List<Kind> all = Arrays.stream(Kind.values()).filter(kind -> !ROW_CHANGES.contains(kind) && applies(kind)).collect(toCollection(ArrayList::new));
+                List<Kind> all = Arrays.stream(Kind.values()).filter(kind -> !ROW_CHANGES.contains(kind) && !REDEFINITIONS.contains(kind) && applies(kind)).collect(toCollection(ArrayList::new));
                 Collections.shuffle(all, random);
                 otherKinds.addAll(all);
             }
@@ -155,7 +167,7 @@ final class ModelRun
         long version = table.log().version();
         model.reach(version);
         lastVacuum = kind == Kind.VACUUM ? version : lastVacuum;
-        lastColumnChange = NEEDS_MAPPING.contains(kind) ? version : lastColumnChange;
+        lastColumnChange = NEEDS_MAPPING.contains(kind) || kind == Kind.WIDEN_COLUMN ? version : lastColumnChange;
 
         checkRows();
         long earlier = random.nextLong(lastVacuum, version + 1);
@@ -182,7 +194,7 @@ final class ModelRun
         select(rows, List.of("id", "row_id")).values().forEach(row -> assertThat(row.getLast()).as("Row id of " + row.getFirst()).isEqualTo(rowIds.computeIfAbsent(row.getFirst(), _ -> row.getLast())));
     }
 
-    // Spark reads no feed across a renamed or dropped column
+    // Spark reads no feed across a renamed, dropped or widened column
     private void checkFeedInSpark(long firstVersion)
     {
         if (features.contains(Feature.FEED) && firstVersion < model.nextVersion()) {

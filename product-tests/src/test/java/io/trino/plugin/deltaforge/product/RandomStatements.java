@@ -23,10 +23,12 @@ final class RandomStatements
 
     private final Random random;
     private final Model model;
+    private final Statement definition;
     private final int key;
     private final int text;
     private long nextId;
     private int nextName;
+    private int widenings;
 
     enum Kind
     {
@@ -42,6 +44,8 @@ final class RandomStatements
         ADD_COLUMN,
         RENAME_COLUMN,
         DROP_COLUMN,
+        WIDEN_COLUMN,
+        REPLACE,
     }
 
     record Statement(String trino, String spark)
@@ -55,10 +59,13 @@ final class RandomStatements
     private record Filter(String sql, Predicate<Map<Integer, String>> test) {}
 
     /**
-     * Gives the model the columns {@code id bigint, k bigint, s varchar, v bigint}. Later ones are all bigint.
+     * Gives the model the columns {@code id}, {@code k}, {@code s} and {@code v}. All but {@code s} hold whole numbers, as do later ones.
+     *
+     * @param definition the clauses that give the table its layout and properties
      */
-    RandomStatements(Random random, Model model)
+    RandomStatements(Random random, Model model, Statement definition)
     {
+        this.definition = definition;
         this.random = random;
         this.model = model;
         model.addColumn("id");
@@ -82,6 +89,8 @@ final class RandomStatements
             case ADD_COLUMN -> addColumn();
             case RENAME_COLUMN -> renameColumn();
             case DROP_COLUMN -> dropColumn();
+            case WIDEN_COLUMN -> widenColumn();
+            case REPLACE -> replace(filter());
         };
     }
 
@@ -172,6 +181,23 @@ final class RandomStatements
         String name = name(slot);
         model.dropColumn(slot);
         return Statement.same("ALTER TABLE {table} DROP COLUMN " + name);
+    }
+
+    private Statement widenColumn()
+    {
+        String type = widenings++ == 0 ? "bigint" : "decimal(%s, 0)".formatted(20 + widenings);
+        return new Statement(
+                "ALTER TABLE {table} ALTER COLUMN %s SET DATA TYPE %s".formatted(name(key), type),
+                "ALTER TABLE {table} ALTER COLUMN %s TYPE %s".formatted(name(key), type));
+    }
+
+    private Statement replace(Filter dropped)
+    {
+        List<Map<Integer, String>> kept = model.matching(dropped.test().negate());
+        model.matching(_ -> true).forEach(model::delete);
+        kept.forEach(model::insert);
+        String statement = "CREATE OR REPLACE TABLE {table} %s AS SELECT * FROM {table} WHERE NOT coalesce(%s, false)";
+        return new Statement(statement.formatted(definition.trino(), dropped.sql()), statement.formatted(definition.spark(), dropped.sql()));
     }
 
     private Filter filter()

@@ -62,7 +62,7 @@ final class TestLog
     void testSchemaReplacedAfterCheckpoint()
             throws IOException
     {
-        Table table = new Table("replaced");
+        Table table = new Table("replaced_after_checkpoint");
         table.spark("CREATE TABLE {table} (x int) USING delta TBLPROPERTIES (delta.checkpointInterval = 1)");
         table.spark("INSERT INTO {table} VALUES (5)");
         assertThat(table.trino("SELECT x FROM {table} WHERE x = 5").onlyLong()).isEqualTo(5);

@@ -19,6 +19,7 @@ import static io.trino.plugin.deltaforge.product.ModelRun.Feature.PARTITIONED;
 import static io.trino.plugin.deltaforge.product.ModelRun.Feature.ROW_TRACKING;
 import static io.trino.plugin.deltaforge.product.ModelRun.Feature.TIMESTAMPS;
 import static io.trino.plugin.deltaforge.product.ModelRun.Feature.V2_CHECKPOINTS;
+import static io.trino.plugin.deltaforge.product.ModelRun.Feature.WIDENING;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 final class TestModel
@@ -29,6 +30,13 @@ final class TestModel
     void testShortRun()
     {
         new ModelRun(0, EnumSet.of(DELETION_VECTORS, FEED, ROW_TRACKING, TIMESTAMPS, NAME_MAPPING)).run(1, 2);
+    }
+
+    @Tag("extended")
+    @Test
+    void testWideningAndReplacing()
+    {
+        new ModelRun(FIRST_SEED + 100, EnumSet.of(DELETION_VECTORS, FEED, WIDENING)).run(1, 2);
     }
 
     @Tag("extended")
