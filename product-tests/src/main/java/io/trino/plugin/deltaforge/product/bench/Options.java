@@ -22,7 +22,7 @@ final class Options
     List<Integer> keyCounts = new ArrayList<>();
 
     @Option(names = "--heap", paramLabel = "SIZE", description = "Heap of each engine (default: ${DEFAULT-VALUE})")
-    String heap = "6g";
+    String heap = "5g";
 
     @Option(names = "-J", paramLabel = "OPTION", description = "Option for our server's JVM, such as -J=-XX:StartFlightRecording:filename=run.jfr")
     List<String> jvmOptions = new ArrayList<>();
