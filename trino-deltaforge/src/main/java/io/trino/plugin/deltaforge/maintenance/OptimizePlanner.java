@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.maintenance;
 
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.clustering.Candidate;
+import io.trino.plugin.deltaforge.clustering.Candidate.Origin;
 import io.trino.plugin.deltaforge.clustering.Layout;
 import io.trino.plugin.deltaforge.clustering.RewriteGroup;
 import io.trino.plugin.deltaforge.clustering.RewritePlan;
@@ -132,7 +133,11 @@ public final class OptimizePlanner
         // By parsed value, since one value has several spellings
         private final Map<List<Optional<?>>, Integer> partitions = new HashMap<>();
 
+        private Marks lastMarks;
+
         private record Place(FileBatch batch, int position, int number) {}
+
+        private record Marks(Optional<String> provider, Map<String, String> tags, Origin origin, Optional<Integer> run, boolean madeForTargetSize) {}
 
         Candidates(WriteTarget target, Layout layout)
         {
@@ -144,16 +149,16 @@ public final class OptimizePlanner
         void add(FileBatch batch, int position, int number)
         {
             int id = all.size();
-            Map<String, String> tags = batch.tags(position);
+            Marks mark = marksOf(batch.clusteringProvider(position), batch.tags(position), id);
             long rows = batch.recordCount(position);
             all.add(new Candidate(
                     id,
                     partitionColumns.isEmpty() ? 0 : partition(batch.partitionValues(position)),
                     batch.size(position),
                     (double) batch.deletedRows(position) / Math.max(1, Math.max(rows, batch.deletedRows(position))),
-                    marks.origin(batch.clusteringProvider(position), tags),
-                    marks.run(tags).map(run -> runs.computeIfAbsent(run, _ -> id)).orElse(id),
-                    marks.isMadeForTargetSize(tags),
+                    mark.origin(),
+                    mark.run().orElse(id),
+                    mark.madeForTargetSize(),
                     layout.box(number)));
             places.add(new Place(batch, position, number));
         }
@@ -168,6 +173,16 @@ public final class OptimizePlanner
                         return new Input(file, rows < 0 ? rows : rows - file.deletedRows(), choice.reason(), layout.health(place.number()), group.expectedGain(choice.file()));
                     })
                     .toList());
+        }
+
+        // Neighbouring files mostly share their tags
+        private Marks marksOf(Optional<String> provider, Map<String, String> tags, int id)
+        {
+            if (lastMarks == null || !lastMarks.tags().equals(tags) || !lastMarks.provider().equals(provider)) {
+                Optional<Integer> run = marks.run(tags).map(name -> runs.computeIfAbsent(name, _ -> id));
+                lastMarks = new Marks(provider, tags, marks.origin(provider, tags), run, marks.isMadeForTargetSize(tags));
+            }
+            return lastMarks;
         }
 
         private int partition(Map<String, String> values)
