@@ -1,5 +1,9 @@
 package io.trino.plugin.deltaforge.product.bench;
 
+import io.trino.plugin.deltaforge.product.local.Rows;
+import java.math.BigDecimal;
+import java.util.function.UnaryOperator;
+import java.math.RoundingMode;
 import com.google.common.io.Resources;
 import io.trino.plugin.deltaforge.product.bench.Report.Target;
 import io.trino.plugin.deltaforge.product.local.TrinoSession;
@@ -43,13 +47,21 @@ final class TpchQueries
         double peerTotal = 0;
         for (int number = 1; number <= 22; number++) {
             String query = query(number);
-            Timed ours = bench.time(session, query);
-            Optional<Double> peer = ours.against(bench.peer(() -> bench.time(stock.orElseThrow(), query)));
+            Timed ours = rounded(bench.time(session, query));
+            Optional<Double> peer = ours.against(bench.peer(() -> rounded(bench.time(stock.orElseThrow(), query))));
             report.compare("Q" + number, SECONDS, ours.seconds(), peer, Target.NONE);
             ourTotal += ours.seconds();
             peerTotal += peer.orElse(0.0);
         }
         report.compare("All 22", SECONDS, ourTotal, stock.isPresent() ? Optional.of(peerTotal) : Optional.empty(), Target.atLeast(1));
+    }
+
+    // The two releases of Trino give a quotient different numbers of digits
+    private static Timed rounded(Timed timed)
+    {
+        UnaryOperator<String> round = value -> value != null && value.matches("-?\\d+\\.\\d+") ? new BigDecimal(value).setScale(2, RoundingMode.HALF_UP).toPlainString() : value;
+        List<List<String>> values = timed.rows().values().stream().map(row -> row.stream().map(round).toList()).toList();
+        return new Timed(new Rows(timed.rows().columns(), values), timed.seconds());
     }
 
     /**
