@@ -10,6 +10,8 @@ import io.trino.spi.block.ValueBlock;
 import io.trino.spi.type.Type;
 import it.unimi.dsi.fastutil.longs.LongArrays;
 
+import java.util.Arrays;
+import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
 
 import static io.trino.spi.type.DateTimeEncoding.unpackMillisUtc;
@@ -89,7 +91,12 @@ record NumberValues(long[] codes, boolean floating)
     public int[] sortedPositions()
     {
         int[] positions = IntStream.range(0, codes.length).toArray();
-        LongArrays.radixSortIndirect(positions, codes, false);
+        // The sort makes a pass for each leading byte, so those that all values share are shifted out
+        LongSummaryStatistics range = Arrays.stream(codes).summaryStatistics();
+        int shift = Long.numberOfLeadingZeros(range.getMax() - range.getMin());
+        long[] keys = new long[codes.length];
+        Arrays.setAll(keys, position -> ((codes[position] - range.getMin()) << shift) ^ Long.MIN_VALUE);
+        LongArrays.radixSortIndirect(positions, keys, false);
         return positions;
     }
 

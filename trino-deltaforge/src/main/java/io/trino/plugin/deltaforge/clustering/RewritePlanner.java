@@ -61,11 +61,6 @@ public final class RewritePlanner
             return isOneLayout(files) ? ImmutableList.of() : ImmutableList.of(rewrite(files.stream().map(file -> new Choice(file, need(file).orElse(FULL))).toList()));
         }
 
-        // The usual state of a table, and one in which no search finds anything
-        if (files.stream().allMatch(file -> file.run() == files.getFirst().run() && !policy.isSmall(file.liveSize()) && need(file).isEmpty())) {
-            return ImmutableList.of();
-        }
-
         List<Choice> needed = new ArrayList<>();
         List<Candidate> others = new ArrayList<>();
         for (Candidate file : files) {
@@ -77,6 +72,11 @@ public final class RewritePlanner
         for (Candidate file : smallFilesToJoin(others, together)) {
             together.add(new Choice(file, need(file).orElse(SMALL)));
             joined.add(file.id());
+        }
+
+        // No search improves a single layout
+        if (together.isEmpty() && others.stream().allMatch(file -> file.run() == others.getFirst().run() && need(file).isEmpty())) {
+            return ImmutableList.of();
         }
 
         List<Bundle> bundles = new ArrayList<>();
