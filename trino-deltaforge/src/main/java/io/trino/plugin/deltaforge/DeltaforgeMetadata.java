@@ -20,6 +20,7 @@ import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.maintenance.OptimizeStatement;
 import io.trino.plugin.deltaforge.maintenance.RewriteColumn;
 import io.trino.plugin.deltaforge.maintenance.RewriteScan;
+import io.trino.plugin.deltaforge.scan.PartitionFilterRule;
 import io.trino.plugin.deltaforge.scan.PinnedSnapshots;
 import io.trino.plugin.deltaforge.scan.Pushdown;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
@@ -318,7 +319,14 @@ final class DeltaforgeMetadata
     {
         return optimize.scan(session, table)
                 .map(rewrite -> rewrite.applyFilter(constraint))
-                .orElseGet(() -> Pushdown.applyFilter(session, scan(table), constraint).map(pushed -> changes.enforceIfProven(snapshot(table), constraint, pushed)));
+                .orElseGet(() -> PartitionFilterRule.noteFilter(session, scan(table), constraint)
+                        .or(() -> Pushdown.applyFilter(session, scan(table), constraint).map(pushed -> changes.enforceIfProven(snapshot(table), constraint, pushed))));
+    }
+
+    @Override
+    public void validateScan(ConnectorSession session, ConnectorTableHandle table)
+    {
+        queryScan(session, table).ifPresent(scan -> PartitionFilterRule.check(session, scan, snapshot(table).definition()));
     }
 
     @Override
@@ -354,6 +362,11 @@ final class DeltaforgeMetadata
     public Snapshot snapshot(ConnectorTableHandle table)
     {
         return snapshots.get(scan(table));
+    }
+
+    OptimizeStatement optimize()
+    {
+        return optimize;
     }
 
     void rollback()

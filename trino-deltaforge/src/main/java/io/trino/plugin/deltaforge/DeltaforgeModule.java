@@ -2,6 +2,8 @@ package io.trino.plugin.deltaforge;
 
 import com.google.inject.Binder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
+import io.trino.plugin.base.jmx.ConnectorObjectNameGeneratorModule;
+import io.trino.plugin.base.jmx.MBeanServerModule;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.plugin.deltaforge.analyze.AnalyzeModule;
 import io.trino.plugin.deltaforge.catalog.CatalogModule;
@@ -10,6 +12,7 @@ import io.trino.plugin.deltaforge.ddl.DdlModule;
 import io.trino.plugin.deltaforge.inspect.InspectModule;
 import io.trino.plugin.deltaforge.log.LogModule;
 import io.trino.plugin.deltaforge.maintenance.MaintenanceModule;
+import io.trino.plugin.deltaforge.migration.StockSettings;
 import io.trino.plugin.deltaforge.parquet.ParquetModule;
 import io.trino.plugin.deltaforge.scan.ScanModule;
 import io.trino.plugin.deltaforge.write.WriteModule;
@@ -20,9 +23,11 @@ import io.trino.spi.connector.TableProcedureMetadata;
 import io.trino.spi.function.FunctionProvider;
 import io.trino.spi.function.table.ConnectorTableFunction;
 import io.trino.spi.procedure.Procedure;
+import org.weakref.jmx.guice.MBeanModule;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.Multibinder.newSetBinder;
+import static org.weakref.jmx.guice.ExportBinder.newExporter;
 
 final class DeltaforgeModule
         extends AbstractConfigurationAwareModule
@@ -30,6 +35,10 @@ final class DeltaforgeModule
     @Override
     protected void setup(Binder binder)
     {
+        install(new StockSettings());
+        binder.install(new MBeanModule());
+        binder.install(new MBeanServerModule());
+        binder.install(new ConnectorObjectNameGeneratorModule("io.trino.plugin.deltaforge", "trino.plugin.deltaforge"));
         binder.install(new ParquetModule());
         binder.install(new LogModule());
         install(new CatalogModule());
@@ -48,6 +57,8 @@ final class DeltaforgeModule
 
         binder.bind(DeltaforgeConnector.class).in(SINGLETON);
         binder.bind(DeltaforgeTransactions.class).in(SINGLETON);
+        binder.bind(Counters.class).in(SINGLETON);
+        newExporter(binder).export(Counters.class).withGeneratedName();
         binder.bind(FunctionProvider.class).to(DeltaforgeFunctionProvider.class).in(SINGLETON);
         binder.bind(ConnectorSplitManager.class).to(DeltaforgeSplitManager.class).in(SINGLETON);
         binder.bind(ConnectorPageSourceProvider.class).to(DeltaforgePageSourceProvider.class).in(SINGLETON);

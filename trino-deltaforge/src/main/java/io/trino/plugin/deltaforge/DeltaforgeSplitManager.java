@@ -47,7 +47,7 @@ final class DeltaforgeSplitManager
     {
         Snapshot snapshot = transactions.get(transaction).snapshot(table);
         if (table instanceof RewriteScan rewrite) {
-            return rewriteSplits.create(session, snapshot, rewrite);
+            return rewriteSplits.create(session, snapshot, rewrite, transactions.get(transaction).optimize());
         }
         if (table instanceof ChangeScan change) {
             return transactions.get(transaction).changes().watch(session, scanSplits.create(session, snapshot, change.table(), constraint));

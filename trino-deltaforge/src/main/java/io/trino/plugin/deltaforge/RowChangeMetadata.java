@@ -54,7 +54,7 @@ interface RowChangeMetadata
     @Override
     default ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updateCaseColumns, RetryMode retryMode)
     {
-        return changes().begin(session, snapshot(table), (ScanHandle) table, updateCaseColumns);
+        return changes().begin(session, snapshot(table), (ScanHandle) table, updateCaseColumns, retryMode);
     }
 
     @Override

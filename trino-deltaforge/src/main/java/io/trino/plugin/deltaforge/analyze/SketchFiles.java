@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.analyze;
 
 import com.google.common.cache.Cache;
+import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.airlift.json.JsonCodec;
 import io.airlift.log.Logger;
@@ -19,13 +20,13 @@ import io.trino.spi.connector.ConnectorSession;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 
 import static io.airlift.json.JsonCodec.jsonCodec;
 import static io.trino.cache.CacheUtils.invalidateAllIf;
 import static io.trino.cache.CacheUtils.uncheckedCacheGet;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * Keeps a table's sketches in one file, which other engines pass over. They only guide the optimizer, so the last writer wins.
@@ -36,6 +37,7 @@ final class SketchFiles
 
     private static final String FILE = "_delta_log/_deltaforge_statistics";
     private static final JsonCodec<TableSketches> CODEC = jsonCodec(TableSketches.class);
+    private static final JsonCodec<StockSketches> STOCK_CODEC = jsonCodec(StockSketches.class);
 
     private final TrinoFileSystemFactory fileSystems;
     private final TableLogs logs;
@@ -62,13 +64,18 @@ final class SketchFiles
         return uncheckedCacheGet(recent, new Version(table, snapshot.definition().metadata().id(), snapshot.version()), () -> read(session, table));
     }
 
+    /**
+     * A table that has no sketches of ours starts from those of Trino's own connector.
+     */
     TableSketches read(ConnectorSession session, Location table)
     {
-        try (TrinoInputStream input = fileSystems.create(session).newInputFile(table.appendPath(FILE)).newStream()) {
-            return requireNonNullElse(CODEC.fromJson(input.readAllBytes()), TableSketches.NONE);
-        }
-        catch (FileNotFoundException _) {
-            return TableSketches.NONE;
+        TrinoFileSystem fileSystem = fileSystems.create(session);
+        try {
+            Optional<TableSketches> ours = readJson(fileSystem, table.appendPath(FILE), CODEC);
+            if (ours.isPresent()) {
+                return ours.get();
+            }
+            return readJson(fileSystem, table.appendPath(StockSketches.FILE), STOCK_CODEC).map(StockSketches::toSketches).orElse(TableSketches.NONE);
         }
         catch (IOException | IllegalArgumentException e) {
             log.warn("Ignoring the statistics of %s until the next ANALYZE: %s", table, e);
@@ -97,11 +104,22 @@ final class SketchFiles
     void delete(ConnectorSession session, Location table)
     {
         try {
-            fileSystems.create(session).deleteFile(table.appendPath(FILE));
+            fileSystems.create(session).deleteFiles(ImmutableList.of(table.appendPath(StockSketches.FILE), table.appendPath(FILE)));
             invalidateAllIf(recent, version -> version.table().equals(table));
         }
         catch (IOException e) {
             throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot delete the statistics of %s: %s".formatted(table, e), e);
+        }
+    }
+
+    private static <T> Optional<T> readJson(TrinoFileSystem fileSystem, Location file, JsonCodec<T> codec)
+            throws IOException
+    {
+        try (TrinoInputStream input = fileSystem.newInputFile(file).newStream()) {
+            return Optional.ofNullable(codec.fromJson(input.readAllBytes()));
+        }
+        catch (FileNotFoundException _) {
+            return Optional.empty();
         }
     }
 }

@@ -63,7 +63,7 @@ public final class RowChanges
 
     public ConnectorPartitioningHandle layout()
     {
-        // The engine asks before it says whether tasks may be retried. Those that are stay on their nodes.
+        // The engine asks before it says whether tasks may be retried. If so, begin unpins the buckets.
         return partitionings.choose(SinkPartitioning.Routing.INPUT_FILE, RetryMode.NO_RETRIES);
     }
 
@@ -104,8 +104,11 @@ public final class RowChanges
         removeFiles(snapshot, RowFilter.ALL, ChangeHistory::truncate);
     }
 
-    public ChangeHandle begin(ConnectorSession session, Snapshot snapshot, ScanHandle table, Map<Integer, Collection<ColumnHandle>> updateCaseColumns)
+    public ChangeHandle begin(ConnectorSession session, Snapshot snapshot, ScanHandle table, Map<Integer, Collection<ColumnHandle>> updateCaseColumns, RetryMode retryMode)
     {
+        if (retryMode != RetryMode.NO_RETRIES) {
+            partitionings.unpin(session);
+        }
         TableDefinition definition = snapshot.definition();
         // The engine does not say whether the statement deletes or inserts, so the sinks check that with their first such row
         definition.checkWritable(updateCaseColumns.isEmpty() ? WriteKind.METADATA : WriteKind.UPDATE);

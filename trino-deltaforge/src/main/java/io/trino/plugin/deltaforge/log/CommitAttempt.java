@@ -41,13 +41,17 @@ record CommitAttempt(LogStorage storage, long version, String transactionId)
             catch (IOException | RuntimeException e) {
                 failure = e;
             }
+            // Such a write cannot have taken effect, and the read that would show it may be refused too
+            if (write == 0 && failure instanceof WriteRefusedException) {
+                return Optional.of(refused(failure));
+            }
             try {
                 Optional<LogFile> commit = storage.findCommit(version);
                 if (commit.isPresent()) {
                     return isOurs(commit.get()) ? Optional.of(new Committed(version)) : Optional.empty();
                 }
                 if (write == 0 && isRefusal(failure)) {
-                    return Optional.of(new Rejected(new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot commit to table %s: storage refused to create %s (%s)".formatted(storage.table(), storage.commitLocation(version).fileName(), failure), failure)));
+                    return Optional.of(refused(failure));
                 }
             }
             catch (RuntimeException e) {
@@ -57,8 +61,13 @@ record CommitAttempt(LogStorage storage, long version, String transactionId)
         // A request that timed out can still arrive, so a missing file proves nothing
         return Optional.of(new Unknown(new TrinoException(
                 DELTAFORGE_COMMIT_OUTCOME_UNKNOWN,
-                "Storage failed while version %s of table %s was committed, and the commit may or may not have taken effect (%s). Check the table's history before you retry.".formatted(version, storage.table(), failure.getMessage()),
+                "Storage failed while version %s of table %s was committed, and the commit may or may not have taken effect (%s). Check the table's history before you retry.".formatted(version, storage.table(), Throwables.getRootCause(failure).getMessage()),
                 failure)));
+    }
+
+    private Rejected refused(Exception failure)
+    {
+        return new Rejected(new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot commit to table %s: storage refused to create %s (%s). Nothing was changed.".formatted(storage.table(), storage.commitLocation(version).fileName(), failure), failure));
     }
 
     private boolean isOurs(LogFile commit)
@@ -68,6 +77,6 @@ record CommitAttempt(LogStorage storage, long version, String transactionId)
 
     private static boolean isRefusal(Exception failure)
     {
-        return Throwables.getCausalChain(failure).stream().anyMatch(cause -> cause instanceof WriteRefusedException || cause instanceof AccessDeniedException || cause instanceof UnsupportedOperationException);
+        return Throwables.getCausalChain(failure).stream().anyMatch(cause -> cause instanceof AccessDeniedException || cause instanceof UnsupportedOperationException);
     }
 }

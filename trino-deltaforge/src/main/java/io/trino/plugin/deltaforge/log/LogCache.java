@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.log;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheStats;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import com.google.common.primitives.Ints;
@@ -29,6 +30,7 @@ final class LogCache
         // With more than one stripe, an entry could use only its stripe's share of the limit
         entries = buildNonEvictableCache(CacheBuilder.newBuilder()
                 .concurrencyLevel(1)
+                .recordStats()
                 .maximumWeight(limit.toBytes())
                 .weigher((Key<?> _, Retained value) -> Ints.saturatedCast(ENTRY_BYTES + value.retainedBytes())));
     }
@@ -46,7 +48,13 @@ final class LogCache
 
     <T extends Retained> T get(Key<T> key, Supplier<T> loader)
     {
-        return find(key).orElseGet(() -> exclusively(key, () -> find(key).orElseGet(() -> put(key, loader.get()))));
+        // The second look goes through the map, which counts no second miss
+        return find(key).orElseGet(() -> exclusively(key, () -> Optional.ofNullable(key.type().cast(entries.asMap().get(key))).orElseGet(() -> put(key, loader.get()))));
+    }
+
+    CacheStats stats()
+    {
+        return entries.stats();
     }
 
     /**

@@ -33,7 +33,7 @@ import static java.lang.Math.min;
 /**
  * One caller's access to the files of one table's log.
  */
-record LogStorage(TrinoFileSystem fileSystem, Location table, ParquetFiles parquet, LogCache cache, Workers workers)
+record LogStorage(TrinoFileSystem fileSystem, Location table, ParquetFiles parquet, LogCache cache, Workers workers, CommitCounters counters, int defaultCheckpointInterval)
 {
     static final String LOG_DIRECTORY = "_delta_log";
     static final String SIDECAR_DIRECTORY = "_sidecars";

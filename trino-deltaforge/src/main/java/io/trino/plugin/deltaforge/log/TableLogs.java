@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.log;
 
+import com.google.common.cache.CacheStats;
 import com.google.inject.Inject;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
@@ -15,12 +16,15 @@ public final class TableLogs
     private final ParquetFiles parquet;
     private final LogCache cache;
     private final Workers workers = new Workers();
+    private final CommitCounters commitCounters = new CommitCounters();
+    private final int defaultCheckpointInterval;
 
     @Inject
     public TableLogs(ParquetFiles parquet, LogConfig config)
     {
         this.parquet = requireNonNull(parquet, "parquet is null");
         cache = new LogCache(config.getCacheMaxRetainedSize());
+        defaultCheckpointInterval = config.getDefaultCheckpointInterval();
     }
 
     /**
@@ -28,6 +32,16 @@ public final class TableLogs
      */
     public TableLog open(TrinoFileSystem fileSystem, Location table)
     {
-        return new TableLog(new LogStorage(fileSystem, table, parquet, cache, workers));
+        return new TableLog(new LogStorage(fileSystem, table, parquet, cache, workers, commitCounters, defaultCheckpointInterval));
+    }
+
+    public CommitCounters commitCounters()
+    {
+        return commitCounters;
+    }
+
+    public CacheStats cacheStats()
+    {
+        return cache.stats();
     }
 }

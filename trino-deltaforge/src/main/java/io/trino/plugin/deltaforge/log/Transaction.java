@@ -147,6 +147,11 @@ public final class Transaction
     {
         checkState(!finished, "The transaction has ended");
         finished = true;
+        return storage.counters().count(commitAfterOthers(operation));
+    }
+
+    private CommitResult commitAfterOthers(Operation operation)
+    {
         boolean defines = base.map(snapshot -> !snapshot.definition().equals(definition)).orElse(true);
         CommitContent content = new CommitContent(
                 id,
@@ -179,6 +184,7 @@ public final class Transaction
                 }
                 return result.get();
             }
+            storage.counters().countLostRace();
             sleepUninterruptibly(ThreadLocalRandom.current().nextLong(1L << Math.min(attempt, MAX_BACKOFF_EXPONENT)), MILLISECONDS);
         }
         return new Rejected(new TrinoException(TRANSACTION_CONFLICT, "Cannot commit to table %s: other writers came first %s times. Nothing was changed; run the statement again.".formatted(storage.table(), MAX_ATTEMPTS)));
@@ -201,14 +207,16 @@ public final class Transaction
     private void maintainLog(long version, TableDefinition committed)
     {
         try {
-            if (version > 0 && version % committed.properties().checkpointInterval() == 0) {
+            if (version > 0 && version % committed.properties().checkpointInterval().orElse(storage.defaultCheckpointInterval()) == 0) {
                 Snapshot snapshot = new TableLog(storage).snapshotAt(version);
                 snapshot.writeCheckpoint();
+                storage.counters().countCheckpoint();
                 new LogCleanup(storage, snapshot.definition()).run(Instant.now());
             }
         }
         catch (RuntimeException e) {
             // The commit stands, and the next checkpoint covers it
+            storage.counters().countMaintenanceFailure();
             log.warn(e, "Cannot checkpoint version %s of %s", version, storage.table());
         }
     }

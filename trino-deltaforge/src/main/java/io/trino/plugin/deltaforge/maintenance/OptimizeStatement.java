@@ -55,7 +55,7 @@ public final class OptimizeStatement
     private final SinkPartitioningProvider partitionings;
     private volatile Running running;
 
-    private record Running(OptimizeHandle optimize, SinkPartitioning partitioning) {}
+    private record Running(OptimizeHandle optimize, SinkPartitioning partitioning, PlanOfAllAttempts plan) {}
 
     @Inject
     OptimizeStatement(OptimizePlanner planner, OptimizeCommit commit, SinkPartitioningProvider partitionings)
@@ -68,7 +68,7 @@ public final class OptimizeStatement
     public ConnectorTableExecuteHandle prepare(ConnectorSession session, ScanHandle table, Snapshot snapshot, Map<String, Object> arguments, RetryMode retryMode)
     {
         OptimizeOptions options = OptimizeOptions.parse((String) arguments.get(MODE), (String) arguments.get(MAX_REWRITE_SIZE), (String) arguments.get(FILE_SIZE_THRESHOLD), (List<?>) arguments.get(ZORDER_BY));
-        running = new Running(planner.prepare(session, table.name(), snapshot, options), partitionings.choose(SinkPartitioning.Routing.OUTPUT_FILE, retryMode));
+        running = new Running(planner.prepare(session, table.name(), snapshot, options), partitionings.choose(SinkPartitioning.Routing.OUTPUT_FILE, retryMode), new PlanOfAllAttempts());
         return running.optimize();
     }
 
@@ -100,6 +100,11 @@ public final class OptimizeStatement
             throw new TrinoException(NOT_SUPPORTED, "Cannot optimize %s with this WHERE clause: it chooses files by their statistics, which say nothing about a computed value. Compare keys, partition columns or \"$path\", \"$file_size\" and \"$file_modified_time\" with constants.".formatted(scan.table().name()));
         }
         return new BeginTableExecuteResult<>(scan.optimize(), scan);
+    }
+
+    PlanOfAllAttempts plan()
+    {
+        return running.plan();
     }
 
     public Map<String, Long> finish(ConnectorSession session, Collection<Slice> fragments, List<Object> splitsInfo)

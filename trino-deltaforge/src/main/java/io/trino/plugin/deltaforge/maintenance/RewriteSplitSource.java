@@ -28,14 +28,14 @@ final class RewriteSplitSource
     private static final int BATCH_SIZE = 64;
 
     private final ExecutorService thread = newSingleThreadExecutor(daemonThreadsNamed("deltaforge-optimize-%s"));
-    private final CompletableFuture<OptimizePlan> plan;
+    private final PlanOfAllAttempts plan;
     private final CompletableFuture<Iterator<RewriteSplit>> splits;
     private volatile boolean finished;
 
-    RewriteSplitSource(Supplier<OptimizePlan> planner, Function<OptimizePlan, Iterator<RewriteSplit>> splitter)
+    RewriteSplitSource(PlanOfAllAttempts plan, Supplier<OptimizePlan> planner, Function<OptimizePlan, Iterator<RewriteSplit>> splitter)
     {
-        plan = supplyAsync(planner, thread);
-        splits = plan.thenApplyAsync(splitter, thread);
+        this.plan = plan;
+        splits = supplyAsync(() -> splitter.apply(plan.get(planner)), thread);
     }
 
     @Override
@@ -58,7 +58,7 @@ final class RewriteSplitSource
     @Override
     public Optional<List<Object>> getTableExecuteSplitsInfo()
     {
-        return Optional.of(ImmutableList.of(plan.join()));
+        return plan.report();
     }
 
     @Override

@@ -58,9 +58,9 @@ public final class RewriteSplits
         this.nodes = requireNonNull(nodes, "nodes is null");
     }
 
-    public ConnectorSplitSource create(ConnectorSession session, Snapshot snapshot, RewriteScan scan)
+    public ConnectorSplitSource create(ConnectorSession session, Snapshot snapshot, RewriteScan scan, OptimizeStatement statement)
     {
-        return new RewriteSplitSource(() -> OptimizePlanner.plan(scan.optimize(), snapshot, scan.filter()), plan -> of(session, plan));
+        return new RewriteSplitSource(statement.plan(), () -> OptimizePlanner.plan(scan.optimize(), snapshot, scan.filter()), plan -> of(session, plan));
     }
 
     /**

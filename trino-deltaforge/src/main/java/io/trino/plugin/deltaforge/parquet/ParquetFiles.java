@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.parquet;
 
+import com.google.common.cache.CacheStats;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
@@ -70,6 +71,11 @@ public final class ParquetFiles
         catch (IOException | RuntimeException e) {
             throw source.failure(e);
         }
+    }
+
+    public CacheStats footerCacheStats()
+    {
+        return footers.stats();
     }
 
     public RowGroupEncoder encoder(DeltaStruct columns, ParquetCodec codec)

@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -27,6 +28,7 @@ public final class FilesPageSource
     private final Iterator<FileRange> ranges;
     private final Function<FileRange, Optional<ConnectorPageSource>> opener;
     private final UnaryOperator<SourcePage> transform;
+    private final Consumer<Metrics> onClose;
     private final Metrics.Accumulator metrics = Metrics.accumulator();
 
     private ConnectorPageSource current = NO_FILE;
@@ -38,9 +40,15 @@ public final class FilesPageSource
 
     public FilesPageSource(List<FileRange> ranges, Function<FileRange, Optional<ConnectorPageSource>> opener, UnaryOperator<SourcePage> transform)
     {
+        this(ranges, opener, transform, _ -> {});
+    }
+
+    FilesPageSource(List<FileRange> ranges, Function<FileRange, Optional<ConnectorPageSource>> opener, UnaryOperator<SourcePage> transform, Consumer<Metrics> onClose)
+    {
         this.ranges = ranges.iterator();
         this.opener = opener;
         this.transform = transform;
+        this.onClose = onClose;
     }
 
     @Override
@@ -118,6 +126,9 @@ public final class FilesPageSource
     public void close()
             throws IOException
     {
+        if (!closed) {
+            onClose.accept(getMetrics());
+        }
         closed = true;
         closeCurrent();
     }

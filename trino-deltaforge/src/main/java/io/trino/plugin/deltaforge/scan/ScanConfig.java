@@ -23,6 +23,7 @@ public class ScanConfig
     private Duration dynamicFilteringWaitTimeout = new Duration(1, SECONDS);
     private boolean projectionPushdownEnabled = true;
     private boolean tableStatisticsEnabled = true;
+    private boolean partitionFilterRequired;
 
     @NotNull
     @MinDataSize(MIN_SPLIT_SIZE)
@@ -105,6 +106,19 @@ public class ScanConfig
     public ScanConfig setTableStatisticsEnabled(boolean tableStatisticsEnabled)
     {
         this.tableStatisticsEnabled = tableStatisticsEnabled;
+        return this;
+    }
+
+    public boolean isPartitionFilterRequired()
+    {
+        return partitionFilterRequired;
+    }
+
+    @Config("delta.query-partition-filter-required")
+    @ConfigDescription("Refuse to scan a partitioned table without a filter on a partition column")
+    public ScanConfig setPartitionFilterRequired(boolean partitionFilterRequired)
+    {
+        this.partitionFilterRequired = partitionFilterRequired;
         return this;
     }
 }

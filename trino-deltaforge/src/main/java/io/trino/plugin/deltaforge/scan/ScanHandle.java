@@ -15,10 +15,11 @@ import static java.util.Objects.requireNonNull;
  * One version of a table, and what a query wants of it. {@link PinnedSnapshots} has the snapshot.
  *
  * @param filter enforced on partition and hidden columns; on others it only lets the scan skip
+ * @param hasPartitionFilter for the {@link PartitionFilterRule}, and known only while that is on
  * @param projection the columns that the query uses, once known
  * @param answered the log gave the result of an aggregation, and the scan stands for its one row
  */
-public record ScanHandle(SchemaTableName name, String location, long version, RowFilter filter, Optional<Set<ScanColumn>> projection, Optional<Limit> limit, boolean answered)
+public record ScanHandle(SchemaTableName name, String location, long version, RowFilter filter, boolean hasPartitionFilter, Optional<Set<ScanColumn>> projection, Optional<Limit> limit, boolean answered)
         implements ConnectorTableHandle
 {
     /**
@@ -41,27 +42,32 @@ public record ScanHandle(SchemaTableName name, String location, long version, Ro
 
     static ScanHandle of(SchemaTableName name, Snapshot snapshot)
     {
-        return new ScanHandle(name, snapshot.location().toString(), snapshot.version(), RowFilter.ALL, Optional.empty(), Optional.empty(), false);
+        return new ScanHandle(name, snapshot.location().toString(), snapshot.version(), RowFilter.ALL, false, Optional.empty(), Optional.empty(), false);
     }
 
     ScanHandle withFilter(RowFilter newFilter)
     {
-        return new ScanHandle(name, location, version, newFilter, projection, limit, answered);
+        return new ScanHandle(name, location, version, newFilter, hasPartitionFilter, projection, limit, answered);
+    }
+
+    ScanHandle withPartitionFilter()
+    {
+        return new ScanHandle(name, location, version, filter, true, projection, limit, answered);
     }
 
     ScanHandle withProjection(Set<ScanColumn> columns)
     {
-        return new ScanHandle(name, location, version, filter, Optional.of(columns), limit, answered);
+        return new ScanHandle(name, location, version, filter, hasPartitionFilter, Optional.of(columns), limit, answered);
     }
 
     ScanHandle withLimit(Limit newLimit)
     {
-        return new ScanHandle(name, location, version, filter, projection, Optional.of(newLimit), answered);
+        return new ScanHandle(name, location, version, filter, hasPartitionFilter, projection, Optional.of(newLimit), answered);
     }
 
     ScanHandle withAnswer()
     {
-        return new ScanHandle(name, location, version, filter, projection, limit, true);
+        return new ScanHandle(name, location, version, filter, hasPartitionFilter, projection, limit, true);
     }
 
     @Override

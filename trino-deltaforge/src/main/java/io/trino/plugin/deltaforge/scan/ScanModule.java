@@ -20,6 +20,7 @@ public class ScanModule
         configBinder(binder).bindConfig(ScanConfig.class);
         newSetBinder(binder, SessionPropertiesProvider.class).addBinding().to(ScanSessionProperties.class).in(SINGLETON);
         binder.bind(FileReader.class).in(SINGLETON);
+        binder.bind(ScanCounters.class).in(SINGLETON);
         binder.bind(ScanSplits.class).in(SINGLETON);
         newOptionalBinder(binder, SplitAffinityProvider.class).setDefault().to(NoopSplitAffinityProvider.class);
         binder.bind(ScanPageSourceProvider.class).in(SINGLETON);

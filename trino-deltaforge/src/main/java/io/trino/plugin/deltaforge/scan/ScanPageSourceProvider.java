@@ -36,12 +36,14 @@ public final class ScanPageSourceProvider
 {
     private final FileReader reader;
     private final SqlTypes types;
+    private final ScanCounters counters;
 
     @Inject
-    ScanPageSourceProvider(FileReader reader, SqlTypes types)
+    ScanPageSourceProvider(FileReader reader, SqlTypes types, ScanCounters counters)
     {
         this.reader = requireNonNull(reader, "reader is null");
         this.types = requireNonNull(types, "types is null");
+        this.counters = requireNonNull(counters, "counters is null");
     }
 
     @Override
@@ -75,7 +77,8 @@ public final class ScanPageSourceProvider
         return new FilesPageSource(
                 split.ranges(),
                 range -> reader.open(session, range, columns, filter.and(FilterTranslator.translate(joined.getCurrentPredicate()).filter()), memory),
-                transform);
+                transform,
+                counters::add);
     }
 
     private UnaryOperator<SourcePage> toSql(List<ScanColumn> columns)

@@ -18,6 +18,7 @@ import static io.trino.spi.session.PropertyMetadata.booleanProperty;
 public final class ScanSessionProperties
         implements SessionPropertiesProvider
 {
+    static final String PARTITION_FILTER_REQUIRED = "query_partition_filter_required";
     private static final String DATA_SKIPPING_ENABLED = "data_skipping_enabled";
     private static final String MAX_SPLIT_SIZE = "max_split_size";
     private static final String DYNAMIC_FILTERING_WAIT_TIMEOUT = "dynamic_filtering_wait_timeout";
@@ -39,6 +40,7 @@ public final class ScanSessionProperties
                         false),
                 durationProperty(DYNAMIC_FILTERING_WAIT_TIMEOUT, "How long a scan waits for the other side of a join before it chooses files", config.getDynamicFilteringWaitTimeout(), false),
                 booleanProperty(PROJECTION_PUSHDOWN_ENABLED, "Read only the struct fields that a query uses", config.isProjectionPushdownEnabled(), false),
+                booleanProperty(PARTITION_FILTER_REQUIRED, "Refuse to scan a partitioned table without a filter on a partition column", config.isPartitionFilterRequired(), false),
                 booleanProperty(STATISTICS_ENABLED, "Give the optimizer the statistics in the log", config.isTableStatisticsEnabled(), false));
     }
 
@@ -66,6 +68,11 @@ public final class ScanSessionProperties
     static boolean isProjectionPushdownEnabled(ConnectorSession session)
     {
         return session.getProperty(PROJECTION_PUSHDOWN_ENABLED, Boolean.class);
+    }
+
+    static boolean isPartitionFilterRequired(ConnectorSession session)
+    {
+        return session.getProperty(PARTITION_FILTER_REQUIRED, Boolean.class);
     }
 
     static boolean isStatisticsEnabled(ConnectorSession session)

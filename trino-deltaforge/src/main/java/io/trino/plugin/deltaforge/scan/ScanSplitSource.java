@@ -9,6 +9,7 @@ import io.trino.spi.metrics.Metrics;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.dynamicFilteringWaitTimeout;
@@ -23,16 +24,19 @@ final class ScanSplitSource
     private final ConnectorSession session;
     private final Supplier<SplitPlanner> plannerFactory;
     private final Executor executor;
+    private final ScanCounters counters;
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     private SplitPlanner planner;
     private volatile boolean finished;
     private volatile Metrics metrics = Metrics.EMPTY;
 
-    ScanSplitSource(ConnectorSession session, Supplier<SplitPlanner> plannerFactory, Executor executor)
+    ScanSplitSource(ConnectorSession session, Supplier<SplitPlanner> plannerFactory, Executor executor, ScanCounters counters)
     {
         this.session = session;
         this.plannerFactory = plannerFactory;
         this.executor = executor;
+        this.counters = counters;
     }
 
     @Override
@@ -72,5 +76,10 @@ final class ScanSplitSource
     }
 
     @Override
-    public void close() {}
+    public void close()
+    {
+        if (!closed.getAndSet(true)) {
+            counters.add(metrics);
+        }
+    }
 }

@@ -33,15 +33,17 @@ public final class ScanSplits
     private final NodeManager nodes;
     private final ConnectorExpressionEvaluator evaluator;
     private final SplitAffinityProvider affinity;
+    private final ScanCounters counters;
     private final double minimumWeight;
 
     @Inject
-    ScanSplits(FileReader reader, NodeManager nodes, ConnectorExpressionEvaluator evaluator, SplitAffinityProvider affinity, ScanConfig config)
+    ScanSplits(FileReader reader, NodeManager nodes, ConnectorExpressionEvaluator evaluator, SplitAffinityProvider affinity, ScanCounters counters, ScanConfig config)
     {
         this.reader = requireNonNull(reader, "reader is null");
         this.nodes = requireNonNull(nodes, "nodes is null");
         this.evaluator = requireNonNull(evaluator, "evaluator is null");
         this.affinity = requireNonNull(affinity, "affinity is null");
+        this.counters = requireNonNull(counters, "counters is null");
         this.minimumWeight = config.getMinimumAssignedSplitWeight();
     }
 
@@ -68,6 +70,6 @@ public final class ScanSplits
             FileExpression expression = new FileExpression(session, evaluator, snapshot.location(), isDataSkippingEnabled(session) ? constraint : Constraint.alwaysTrue());
             return new SplitPlanner(session, snapshot, table, bound, expression, new SplitPacker(bound, cores, maxSplitBytes(session), minimumWeight, affinity));
         };
-        return new ScanSplitSource(session, planner, executor);
+        return new ScanSplitSource(session, planner, executor, counters);
     }
 }

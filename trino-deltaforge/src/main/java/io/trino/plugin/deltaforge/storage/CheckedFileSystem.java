@@ -6,13 +6,17 @@ import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.filesystem.TrinoOutputFile;
 import io.trino.memory.context.AggregatedMemoryContext;
+import software.amazon.awssdk.core.exception.SdkServiceException;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 
 /**
  * Writes no file to a bucket in which a commit would be unsafe.
@@ -43,7 +47,13 @@ record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditional
             public void createExclusive(byte[] data)
                     throws IOException
             {
-                checked().createExclusive(data);
+                TrinoOutputFile file = checked();
+                try {
+                    file.createExclusive(data);
+                }
+                catch (IOException e) {
+                    throw isDeniedAtFirstTry(e) ? new WriteRefusedException(e.getCause().getMessage(), e) : e;
+                }
             }
 
             @Override
@@ -153,5 +163,14 @@ record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditional
     public Optional<Location> createTemporaryDirectory(Location targetPath, String temporaryPrefix, String relativePrefix)
     {
         return Optional.empty();
+    }
+
+    /**
+     * A denial of a client's own retry says nothing of the try before it, which may yet arrive.
+     * Of the three clients only that of S3 tells how often it tried.
+     */
+    private static boolean isDeniedAtFirstTry(IOException failure)
+    {
+        return failure.getCause() instanceof SdkServiceException answer && answer.statusCode() == HTTP_FORBIDDEN && Objects.equals(answer.numAttempts(), 1);
     }
 }

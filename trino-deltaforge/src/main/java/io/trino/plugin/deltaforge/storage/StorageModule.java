@@ -7,9 +7,6 @@ import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.filesystem.alluxio.AlluxioFileSystemCacheModule;
 import io.trino.filesystem.azure.AzureFileSystemConfig;
 import io.trino.filesystem.cache.TrinoFileSystemCache;
-import io.trino.plugin.base.jmx.ConnectorObjectNameGeneratorModule;
-import io.trino.plugin.base.jmx.MBeanServerModule;
-import org.weakref.jmx.guice.MBeanModule;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.MapBinder.newMapBinder;
@@ -25,9 +22,6 @@ public final class StorageModule
     protected void setup(Binder binder)
     {
         StorageConfig config = buildConfigObject(StorageConfig.class);
-        install(new MBeanModule());
-        install(new MBeanServerModule());
-        install(new ConnectorObjectNameGeneratorModule("io.trino.plugin.deltaforge", "trino.plugin.deltaforge"));
 
         MapBinder<ObjectStore, TrinoFileSystemFactory> factories = newMapBinder(binder, ObjectStore.class, TrinoFileSystemFactory.class);
         for (ObjectStore store : ObjectStore.values()) {

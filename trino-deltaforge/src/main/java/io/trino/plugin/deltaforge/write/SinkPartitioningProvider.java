@@ -1,5 +1,7 @@
 package io.trino.plugin.deltaforge.write;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.write.SinkPartitioning.Routing;
 import io.trino.spi.Node;
@@ -19,6 +21,7 @@ import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
+import static io.trino.cache.SafeCaches.buildNonEvictableCache;
 import static io.trino.spi.connector.ConnectorBucketNodeMap.createBucketNodeMap;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
@@ -30,6 +33,7 @@ public final class SinkPartitioningProvider
     private static final int MOVABLE_BUCKETS = 1000;
 
     private final NodeManager nodes;
+    private final Cache<String, Boolean> unpinnedQueries = buildNonEvictableCache(CacheBuilder.newBuilder().maximumSize(10_000));
 
     @Inject
     SinkPartitioningProvider(NodeManager nodes)
@@ -42,11 +46,19 @@ public final class SinkPartitioningProvider
         return retryMode == RetryMode.NO_RETRIES ? new SinkPartitioning(routing, Math.max(1, nodes.getWorkerNodes().size()), true) : new SinkPartitioning(routing, MOVABLE_BUCKETS, false);
     }
 
+    /**
+     * For a query that learns of retries only after it chose its partitioning. Its tasks can then leave a worker that has failed.
+     */
+    public void unpin(ConnectorSession session)
+    {
+        unpinnedQueries.put(session.getQueryId(), true);
+    }
+
     @Override
     public Optional<ConnectorBucketNodeMap> getBucketNodeMapping(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorPartitioningHandle handle)
     {
         SinkPartitioning partitioning = (SinkPartitioning) handle;
-        if (!partitioning.bucketPerNode()) {
+        if (!partitioning.bucketPerNode() || unpinnedQueries.asMap().containsKey(session.getQueryId())) {
             return Optional.of(createBucketNodeMap(partitioning.buckets()));
         }
         List<Node> workers = nodes.getRequiredWorkerNodes().stream().sorted(comparing(Node::getNodeIdentifier)).toList();

@@ -13,7 +13,6 @@ import io.trino.spi.session.PropertyMetadata;
 import java.util.List;
 
 import static io.airlift.units.DataSize.Unit.KILOBYTE;
-import static io.airlift.units.DataSize.Unit.MEGABYTE;
 import static io.trino.plugin.base.session.PropertyMetadataUtil.dataSizeProperty;
 import static io.trino.plugin.base.session.PropertyMetadataUtil.validateMaxDataSize;
 import static io.trino.plugin.base.session.PropertyMetadataUtil.validateMinDataSize;
@@ -40,9 +39,9 @@ public final class WriteSessionProperties
         properties = ImmutableList.of(
                 dataSizeProperty(TARGET_MAX_FILE_SIZE, "Size that data files aim at, in place of the table's or the catalog's", null, size -> validateMinDataSize(TARGET_MAX_FILE_SIZE, size, DataSize.of(1, KILOBYTE)), false),
                 enumProperty(COMPRESSION_CODEC, "Compression of new data files", ParquetCodec.class, config.getCompressionCodec(), false),
-                dataSizeProperty(ROW_GROUP_SIZE, "Most memory that the rows of one row group take", DataSize.of(32, MEGABYTE), size -> validateMaxDataSize(ROW_GROUP_SIZE, size, DataSize.of(512, MEGABYTE)), false),
-                positiveProperty(ROW_GROUP_ROWS, "Most rows in a row group", 160_000),
-                positiveProperty(PAGE_ROWS, "Rows in a page of a clustered file", 4096));
+                dataSizeProperty(ROW_GROUP_SIZE, "Most memory that the rows of one row group take", config.getRowGroupSize(), size -> validateMaxDataSize(ROW_GROUP_SIZE, size, DataSize.valueOf(WriterConfig.MAX_ROW_GROUP_SIZE)), false),
+                positiveProperty(ROW_GROUP_ROWS, "Most rows in a row group", config.getRowGroupRows()),
+                positiveProperty(PAGE_ROWS, "Rows in a page of a clustered file", config.getPageRows()));
     }
 
     @Override

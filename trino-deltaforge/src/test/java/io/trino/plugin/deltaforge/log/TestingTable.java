@@ -74,7 +74,7 @@ final class TestingTable
 
     static LogStorage logStorage(TrinoFileSystem fileSystem, Location table)
     {
-        return new LogStorage(fileSystem, table, PARQUET, new LogCache(DataSize.ofBytes(0)), new Workers());
+        return new LogStorage(fileSystem, table, PARQUET, new LogCache(DataSize.ofBytes(0)), new Workers(), new CommitCounters(), 10);
     }
 
     /**

@@ -84,9 +84,9 @@ public record TableProperties(Map<String, String> values)
         return "WriteSerializable".equalsIgnoreCase(values.get("delta.isolationLevel"));
     }
 
-    public long checkpointInterval()
+    public OptionalLong checkpointInterval()
     {
-        return number(CHECKPOINT_INTERVAL, 1).orElse(10);
+        return number(CHECKPOINT_INTERVAL, 1);
     }
 
     public boolean checkpointStatsAsJson()
