@@ -1,10 +1,7 @@
 package io.trino.plugin.deltaforge.write;
 
-import io.airlift.compress.v3.lz4.Lz4Compressor;
-import io.airlift.compress.v3.lz4.Lz4Decompressor;
 import io.airlift.log.Logger;
 import io.airlift.slice.DynamicSliceOutput;
-import io.airlift.slice.Slice;
 import io.airlift.slice.SliceInput;
 import io.airlift.slice.SliceOutput;
 import io.airlift.slice.Slices;
@@ -43,7 +40,7 @@ final class SpillFile
     private final SpillSerde serde = new SpillSerde();
     private final AtomicLong end = new AtomicLong();
 
-    record Extent(long offset, int length, int uncompressedLength, int checksum) {}
+    record Extent(long offset, int length, int checksum) {}
 
     SpillFile(Path directory, LongConsumer writtenBytes)
     {
@@ -59,18 +56,14 @@ final class SpillFile
 
     Extent write(Page page)
     {
-        SliceOutput output = new DynamicSliceOutput(toIntExact(page.getSizeInBytes()) + 64 * page.getChannelCount());
+        SliceOutput output = new DynamicSliceOutput(toIntExact(page.getSizeInBytes() / 2) + 64 * page.getChannelCount());
         output.writeInt(page.getChannelCount());
         for (int column = 0; column < page.getChannelCount(); column++) {
             serde.writeBlock(output, page.getBlock(column));
         }
-        Slice raw = output.slice();
-        Lz4Compressor compressor = Lz4Compressor.create();
-        byte[] compressed = new byte[compressor.maxCompressedLength(raw.length())];
-        int length = compressor.compress(raw.byteArray(), raw.byteArrayOffset(), raw.length(), compressed, 0, compressed.length);
-
+        ByteBuffer buffer = output.slice().toByteBuffer();
+        int length = buffer.remaining();
         long offset = end.getAndAdd(length);
-        ByteBuffer buffer = ByteBuffer.wrap(compressed, 0, length);
         try {
             while (buffer.hasRemaining()) {
                 channel.write(buffer, offset + buffer.position());
@@ -80,7 +73,7 @@ final class SpillFile
             throw failure(e);
         }
         writtenBytes.accept(length);
-        return new Extent(offset, length, raw.length(), checksum(compressed, length));
+        return new Extent(offset, length, checksum(buffer));
     }
 
     Page read(Extent extent)
@@ -93,16 +86,14 @@ final class SpillFile
                 }
             }
             // These rows are about to replace the table's only copy
-            if (checksum(buffer.array(), extent.length()) != extent.checksum()) {
+            if (checksum(buffer) != extent.checksum()) {
                 throw new IOException("the spill file is damaged");
             }
         }
         catch (IOException e) {
             throw failure(e);
         }
-        byte[] raw = new byte[extent.uncompressedLength()];
-        Lz4Decompressor.create().decompress(buffer.array(), 0, extent.length(), raw, 0, raw.length);
-        SliceInput input = Slices.wrappedBuffer(raw).getInput();
+        SliceInput input = Slices.wrappedBuffer(buffer.array()).getInput();
         Block[] columns = new Block[input.readInt()];
         Arrays.setAll(columns, _ -> serde.readBlock(input));
         return new Page(columns);
@@ -119,10 +110,10 @@ final class SpillFile
         }
     }
 
-    private static int checksum(byte[] bytes, int length)
+    private static int checksum(ByteBuffer buffer)
     {
         CRC32C checksum = new CRC32C();
-        checksum.update(bytes, 0, length);
+        checksum.update(buffer.rewind());
         return (int) checksum.getValue();
     }
 

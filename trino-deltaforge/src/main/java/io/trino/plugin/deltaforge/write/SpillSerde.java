@@ -4,22 +4,21 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import io.airlift.slice.SliceInput;
 import io.airlift.slice.SliceOutput;
+import io.trino.plugin.deltaforge.write.NarrowEncodings.Dictionaries;
+import io.trino.plugin.deltaforge.write.NarrowEncodings.Ints;
+import io.trino.plugin.deltaforge.write.NarrowEncodings.Longs;
+import io.trino.plugin.deltaforge.write.NarrowEncodings.Texts;
 import io.trino.spi.block.ArrayBlockEncoding;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockEncoding;
 import io.trino.spi.block.BlockEncodingSerde;
 import io.trino.spi.block.ByteArrayBlockEncoding;
-import io.trino.spi.block.DictionaryBlock;
-import io.trino.spi.block.DictionaryBlockEncoding;
 import io.trino.spi.block.Fixed12BlockEncoding;
 import io.trino.spi.block.Int128ArrayBlockEncoding;
-import io.trino.spi.block.IntArrayBlockEncoding;
-import io.trino.spi.block.LongArrayBlockEncoding;
 import io.trino.spi.block.MapBlockEncoding;
 import io.trino.spi.block.RowBlockEncoding;
 import io.trino.spi.block.RunLengthBlockEncoding;
 import io.trino.spi.block.ShortArrayBlockEncoding;
-import io.trino.spi.block.VariableWidthBlockEncoding;
 import io.trino.spi.block.VariantBlockEncoding;
 import io.trino.spi.type.Type;
 
@@ -27,20 +26,20 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * Trino's own block encodings, whose registry the engine does not offer to connectors. Only the instance that wrote a block can read it.
+ * A registry of block encodings, since the engine offers none to connectors. Only the instance that wrote a block can read it.
  */
 final class SpillSerde
         implements BlockEncodingSerde
 {
     private static final List<BlockEncoding> ENCODINGS = ImmutableList.of(
-            new LongArrayBlockEncoding(false, false),
-            new IntArrayBlockEncoding(false, false),
+            new Longs(),
+            new Ints(),
             new ShortArrayBlockEncoding(false, false),
             new ByteArrayBlockEncoding(false, false),
             new Fixed12BlockEncoding(),
             new Int128ArrayBlockEncoding(),
-            new VariableWidthBlockEncoding(),
-            new DictionaryBlockEncoding(),
+            new Texts(),
+            new Dictionaries(),
             new RunLengthBlockEncoding(),
             new ArrayBlockEncoding(),
             new MapBlockEncoding(),
@@ -54,7 +53,7 @@ final class SpillSerde
     {
         int index = Iterables.indexOf(ENCODINGS, encoding -> encoding.getBlockClass() == block.getClass());
         output.writeByte(index);
-        ENCODINGS.get(index).writeBlock(this, output, block instanceof DictionaryBlock dictionary ? dictionary.compact() : block);
+        ENCODINGS.get(index).writeBlock(this, output, block);
     }
 
     @Override

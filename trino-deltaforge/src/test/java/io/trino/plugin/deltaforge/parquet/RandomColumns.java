@@ -32,6 +32,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BINARY;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BYTE;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.DATE;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.LONG;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.TIMESTAMP_NTZ;
+import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.VOID;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
 import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_MICROSECOND;
@@ -43,7 +49,7 @@ import static java.lang.Math.min;
 /**
  * Random types, and blocks of them in every encoding, with values shaped to reach each of the writer's encodings.
  */
-final class RandomColumns
+public final class RandomColumns
 {
     private static final List<DeltaPrimitive> SCALARS = Stream.of(DeltaPrimitive.values()).filter(type -> type != DeltaPrimitive.VOID && type != DeltaPrimitive.VARIANT).toList();
     private static final List<Double> ODD_DOUBLES = ImmutableList.of(Double.NaN, -0.0, 0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE);
@@ -51,12 +57,12 @@ final class RandomColumns
 
     private final Random random;
 
-    RandomColumns(Random random)
+    public RandomColumns(Random random)
     {
         this.random = random;
     }
 
-    DeltaStruct struct(int depth)
+    public DeltaStruct struct(int depth)
     {
         return new DeltaStruct(IntStream.range(0, 1 + random.nextInt(4))
                 .mapToObj(index -> DeltaField.of("Field" + index, type(depth)).withNullable(random.nextInt(4) > 0))
@@ -77,7 +83,7 @@ final class RandomColumns
         };
     }
 
-    Page page(DeltaStruct columns, int count)
+    public Page page(DeltaStruct columns, int count)
     {
         return new Page(count, columns.fields().stream().map(field -> block(field.type(), field.nullable(), count)).toArray(Block[]::new));
     }
