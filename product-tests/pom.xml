@@ -14,6 +14,7 @@
     <properties>
         <!-- The newest release whose CLI and server archive Maven resolves -->
         <dep.trino-archive.version>476</dep.trino-archive.version>
+        <duckdb.scope>test</duckdb.scope>
         <dep.spark.version>4.2.1</dep.spark.version>
     </properties>
 
@@ -93,6 +94,13 @@
         </dependency>
 
         <dependency>
+            <groupId>org.duckdb</groupId>
+            <artifactId>duckdb_jdbc</artifactId>
+            <version>1.5.6.0</version>
+            <scope>${duckdb.scope}</scope>
+        </dependency>
+
+        <dependency>
             <groupId>org.junit.jupiter</groupId>
             <artifactId>junit-jupiter</artifactId>
             <scope>test</scope>
@@ -164,6 +172,9 @@
         <profile>
             <!-- Fetches a whole Trino release (820 MB) for its Delta Lake connector -->
             <id>bench</id>
+            <properties>
+                <duckdb.scope>runtime</duckdb.scope>
+            </properties>
             <build>
                 <plugins>
                     <plugin>

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.product;
 
+import io.trino.plugin.deltaforge.product.local.LocalDuckDb;
 import io.trino.plugin.deltaforge.product.local.Rows;
 import org.junit.jupiter.api.Test;
 
@@ -92,12 +93,49 @@ final class TestTypes
     }
 
     @Test
+    void testReadByDuckDb()
+    {
+        Table ours = new Table("types_for_duckdb");
+        ours.trino("CREATE TABLE {table} AS " + TRINO_ROWS);
+        Table sparks = new Table("types_for_duckdb_by_spark");
+        sparks.spark("CREATE TABLE {table} USING delta AS " + SPARK_ROWS);
+        assertSameInDuckDb(ours, sparks, ROWS);
+    }
+
+    // Enough rows, of enough kinds, for every encoding and for many pages
+    @Test
+    void testClusteredFilesReadByDuckDb()
+    {
+        Table sparks = new Table("encodings_by_spark");
+        sparks.spark(
+                """
+                CREATE TABLE {table} USING delta AS
+                SELECT id, hash(id) noise, xxhash64(id) wide, id % 7 few, date_add(DATE '2020-01-01', int(id % 900)) day, sin(id) wave, float(cos(id)) ripple,
+                    nullif(id % 3 = 0, false) flag, md5(string(id)) text, nullif(concat('kind', id % 20), 'kind3') kind,
+                    CAST(id / 7 AS decimal(12, 2)) price, CAST(xxhash64(id) AS decimal(30, 5)) huge, sequence(0, id % 4) list
+                FROM range(100000)
+                """);
+        Table ours = new Table("encodings_for_duckdb");
+        ours.trino("CREATE TABLE {table} WITH (clustered_by = ARRAY['day', 'id']) AS SELECT * FROM %s.encodings_by_spark".formatted(Lake.SCHEMA));
+        assertSameInDuckDb(ours, sparks, 100_000);
+    }
+
+    @Test
     void testZonedTimestampsBeforeTheGregorianCalendar()
     {
         Table table = new Table("ancient_timestamps");
         table.trino("CREATE TABLE {table} AS SELECT * FROM (VALUES TIMESTAMP '0001-01-01 00:00:00.000001 UTC', TIMESTAMP '1582-10-10 00:00:00 UTC') t(at)");
         table.spark("INSERT INTO {table} VALUES (TIMESTAMP '0001-01-01 00:00:00.000002 UTC')");
         assertThat(table.agreedRows().column("at")).containsExactlyInAnyOrder("0001-01-01T00:00:00.000001Z", "0001-01-01T00:00:00.000002Z", "1582-10-10T00:00:00Z");
+    }
+
+    private static void assertSameInDuckDb(Table ours, Table sparks, int rows)
+    {
+        try (LocalDuckDb duckDb = new LocalDuckDb()) {
+            String files = LocalDuckDb.table(ours.path());
+            assertThat(duckDb.query("SELECT count(*) FROM " + files).onlyLong()).isEqualTo(rows);
+            assertThat(duckDb.query("SELECT t::varchar FROM (FROM %s EXCEPT ALL FROM %s) t LIMIT 3".formatted(files, LocalDuckDb.table(sparks.path()))).values()).isEmpty();
+        }
     }
 
     private static Column scalar(String name, String trinoType, String sparkType, String... values)

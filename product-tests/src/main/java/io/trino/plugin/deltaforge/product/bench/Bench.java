@@ -23,6 +23,7 @@ public final class Bench
         INSERTS,
         FILTERS,
         SCANS,
+        READERS,
         TPCH,
         INCREMENT,
         APPENDS,
@@ -92,6 +93,7 @@ public final class Bench
             case INSERTS -> new Inserts();
             case FILTERS -> new PointFilters();
             case SCANS -> new ClusteredQueries();
+            case READERS -> new OtherReaders();
             case TPCH -> new TpchQueries();
             case INCREMENT -> new SmallAppend();
             case APPENDS -> new ManyAppends();

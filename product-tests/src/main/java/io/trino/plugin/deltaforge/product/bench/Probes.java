@@ -30,7 +30,7 @@ record Probes(List<String> filters)
                     FROM (SELECT DISTINCT "%s" value FROM %s)
                     ORDER BY xxhash64(to_utf8(CAST(value AS varchar))) LIMIT 5
                     """.formatted(key, table));
-            values.values().forEach(row -> filters.add("\"%s\" = CAST('%s' AS %s)".formatted(key, row.get(1), row.get(0))));
+            values.values().forEach(row -> filters.add("%s = CAST('%s' AS %s)".formatted(key, row.get(1), row.get(0))));
         }
         return new Probes(filters);
     }

@@ -1,20 +1,20 @@
 package io.trino.plugin.deltaforge.product.bench;
 
-import io.trino.plugin.deltaforge.product.local.Rows;
-import java.math.BigDecimal;
-import java.util.function.UnaryOperator;
-import java.math.RoundingMode;
 import com.google.common.io.Resources;
 import io.trino.plugin.deltaforge.product.bench.Report.Target;
+import io.trino.plugin.deltaforge.product.local.Rows;
 import io.trino.plugin.deltaforge.product.local.TrinoSession;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchColumnType;
 import io.trino.tpch.TpchTable;
 
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 import static io.trino.plugin.deltaforge.product.bench.Report.Unit.SECONDS;
 import static java.nio.charset.StandardCharsets.UTF_8;

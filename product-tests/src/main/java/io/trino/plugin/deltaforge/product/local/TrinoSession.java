@@ -165,7 +165,7 @@ public final class TrinoSession
         }
     }
 
-    private static Rows read(ResultSet result)
+    static Rows read(ResultSet result)
             throws SQLException
     {
         ResultSetMetaData metadata = result.getMetaData();
