@@ -34,7 +34,6 @@ final class Lake
                     "-Dspark.sql.shuffle.partitions=1",
                     "-Dspark.sql.sources.parallelPartitionDiscovery.parallelism=1",
                     "-Dspark.sql.adaptive.enabled=false",
-                    "-Dspark.sql.sources.parallelPartitionDiscovery.parallelism=1",
                     "-Dspark.sql.codegen.wholeStage=false",
                     "-Dspark.sql.codegen.cache.maxEntries=5000",
                     "-Dspark.sql.artifact.isolation.enabled=false",
