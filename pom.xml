@@ -10,6 +10,8 @@
 
     <modules>
         <module>trino-deltaforge</module>
+        <module>product-tests/hive</module>
+        <module>product-tests/hive-connector</module>
         <module>product-tests/spark</module>
         <module>product-tests</module>
     </modules>

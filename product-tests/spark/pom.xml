@@ -17,6 +17,12 @@
         </dependency>
 
         <dependency>
+            <groupId>org.apache.spark</groupId>
+            <artifactId>spark-hive_2.13</artifactId>
+            <version>4.2.1</version>
+        </dependency>
+
+        <dependency>
             <groupId>io.delta</groupId>
             <artifactId>delta-spark_4.2_2.13</artifactId>
             <version>4.4.1</version>

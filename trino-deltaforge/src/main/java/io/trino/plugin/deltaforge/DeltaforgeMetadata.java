@@ -153,7 +153,8 @@ final class DeltaforgeMetadata
             return snapshots.pinLatest(session, tableName).orElse(null);
         }
         catch (TrinoException e) {
-            return new UnreadableTable(tableName, e);
+            // If the failure is the catalog's, it comes again here, and must not pass for a table that exists
+            return catalog.findTable(session, tableName).map(_ -> new UnreadableTable(tableName, e)).orElse(null);
         }
     }
 
@@ -167,7 +168,7 @@ final class DeltaforgeMetadata
     @Override
     public Optional<SystemTable> getSystemTable(ConnectorSession session, SchemaTableName tableName)
     {
-        return metadataTables.find(session, snapshots, tableName);
+        return redirectTable(session, tableName).isPresent() ? Optional.empty() : metadataTables.find(session, snapshots, tableName);
     }
 
     @Override

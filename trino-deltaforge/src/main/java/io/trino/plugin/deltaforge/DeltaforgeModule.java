@@ -5,6 +5,7 @@ import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.trino.plugin.base.jmx.ConnectorObjectNameGeneratorModule;
 import io.trino.plugin.base.jmx.MBeanServerModule;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
+import io.trino.plugin.deltaforge.admin.AdminModule;
 import io.trino.plugin.deltaforge.analyze.AnalyzeModule;
 import io.trino.plugin.deltaforge.catalog.CatalogModule;
 import io.trino.plugin.deltaforge.change.ChangeModule;
@@ -49,6 +50,7 @@ final class DeltaforgeModule
         binder.install(new MaintenanceModule());
         binder.install(new AnalyzeModule());
         binder.install(new InspectModule());
+        binder.install(new AdminModule());
 
         newSetBinder(binder, SessionPropertiesProvider.class);
         newSetBinder(binder, Procedure.class);

@@ -4,6 +4,7 @@ import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.ddl.SchemaProperties;
 import io.trino.plugin.deltaforge.ddl.TableListing;
 import io.trino.plugin.deltaforge.ddl.ViewChanges;
+import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -82,6 +83,12 @@ interface NamespaceMetadata
     default Iterator<RelationCommentMetadata> streamRelationComments(ConnectorSession session, Optional<String> schemaName, UnaryOperator<Set<SchemaTableName>> relationFilter)
     {
         return listing().comments(session, schemaName, relationFilter);
+    }
+
+    @Override
+    default Optional<CatalogSchemaTableName> redirectTable(ConnectorSession session, SchemaTableName tableName)
+    {
+        return catalog().redirectTable(session, tableName);
     }
 
     @Override

@@ -21,6 +21,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 import static io.airlift.json.JsonCodec.jsonCodec;
 import static io.trino.cache.CacheUtils.invalidateAllIf;
@@ -31,7 +32,7 @@ import static java.util.Objects.requireNonNull;
 /**
  * Keeps a table's sketches in one file, which other engines pass over. They only guide the optimizer, so the last writer wins.
  */
-final class SketchFiles
+public final class SketchFiles
 {
     private static final Logger log = Logger.get(SketchFiles.class);
 
@@ -64,6 +65,11 @@ final class SketchFiles
         return uncheckedCacheGet(recent, new Version(table, snapshot.definition().metadata().id(), snapshot.version()), () -> read(session, table));
     }
 
+    public void forget(Predicate<Location> tables)
+    {
+        invalidateAllIf(recent, version -> tables.test(version.table()));
+    }
+
     /**
      * A table that has no sketches of ours starts from those of Trino's own connector.
      */
@@ -94,7 +100,7 @@ final class SketchFiles
         }
         try {
             fileSystem.newOutputFile(table.appendPath(FILE)).createOrOverwrite(CODEC.toJsonBytes(sketches));
-            invalidateAllIf(recent, version -> version.table().equals(table));
+            forget(table::equals);
         }
         catch (IOException e) {
             throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot write the statistics of %s: %s".formatted(table, e), e);
@@ -105,7 +111,7 @@ final class SketchFiles
     {
         try {
             fileSystems.create(session).deleteFiles(ImmutableList.of(table.appendPath(StockSketches.FILE), table.appendPath(FILE)));
-            invalidateAllIf(recent, version -> version.table().equals(table));
+            forget(table::equals);
         }
         catch (IOException e) {
             throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot delete the statistics of %s: %s".formatted(table, e), e);

@@ -1,7 +1,7 @@
 package io.trino.plugin.deltaforge.catalog;
 
-import com.google.common.base.CharMatcher;
 import io.trino.filesystem.Location;
+import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
@@ -21,7 +21,7 @@ public interface Catalog
      */
     static boolean isSameLocation(String requested, Location location)
     {
-        return CharMatcher.is('/').trimTrailingFrom(requested).replaceFirst("^(file:)?/+", "file:///").equals(location.toString());
+        return Locations.tryParse(requested).equals(Optional.of(location));
     }
 
     List<String> listSchemas(ConnectorSession session);
@@ -48,7 +48,7 @@ public interface Catalog
     List<SchemaTableName> listTables(ConnectorSession session, String schema);
 
     /**
-     * Empty for a view.
+     * Empty for a view. A table of another format gives an exception.
      */
     Optional<Location> findTable(ConnectorSession session, SchemaTableName table);
 
@@ -56,6 +56,11 @@ public interface Catalog
      * Where the table was found lately, if finding it again would be dear. It is still that table if a log is there.
      */
     Optional<Location> recallTable(SchemaTableName table);
+
+    /**
+     * The catalog that serves a table of another format, or one of its metadata tables.
+     */
+    Optional<CatalogSchemaTableName> redirectTable(ConnectorSession session, SchemaTableName table);
 
     /**
      * Where a new table goes. The place holds no files, and nothing is created yet.
@@ -77,6 +82,18 @@ public interface Catalog
     void renameTable(ConnectorSession session, SchemaTableName source, SchemaTableName target);
 
     void dropTable(ConnectorSession session, SchemaTableName table);
+
+    /**
+     * Refuses in a catalog where a table's place is its name.
+     */
+    Registry registry();
+
+    /**
+     * Drops what is cached about the name.
+     */
+    void forget(SchemaTableName table);
+
+    void forgetAll();
 
     List<SchemaTableName> listViews(ConnectorSession session, String schema);
 

@@ -1,21 +1,9 @@
 package io.trino.plugin.deltaforge.catalog;
 
 import com.google.inject.Binder;
-import com.google.inject.Key;
-import com.google.inject.Provider;
-import com.google.inject.binder.LinkedBindingBuilder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
-import io.trino.filesystem.Location;
-import io.trino.filesystem.TrinoFileSystemFactory;
-import io.trino.plugin.deltaforge.storage.ObjectStore;
-import io.trino.plugin.deltaforge.storage.ObjectStores;
-import io.trino.plugin.deltaforge.storage.StorageConfig;
-import io.trino.plugin.deltaforge.storage.StorageModule;
 
-import java.nio.file.Path;
-import java.util.Optional;
-
-import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
+import java.util.Set;
 
 public class CatalogModule
         extends AbstractConfigurationAwareModule
@@ -23,22 +11,11 @@ public class CatalogModule
     @Override
     protected void setup(Binder binder)
     {
-        Location root = buildConfigObject(WarehouseConfig.class).location();
-        LinkedBindingBuilder<TrinoFileSystemFactory> fileSystems = newOptionalBinder(binder, TrinoFileSystemFactory.class).setDefault();
-        Optional<ObjectStore> store = ObjectStore.of(root);
-        if (store.isEmpty()) {
-            DiskFileSystem disk = new DiskFileSystem(Path.of("/", root.path()));
-            fileSystems.toInstance(_ -> disk);
-            binder.bind(Catalog.class).toInstance(new Warehouse(_ -> new WarehouseTree(disk.root(), new DiskDirectories(disk))));
-            return;
+        Set<String> settings = getProperties().keySet();
+        boolean hasMetastore = settings.contains("hive.metastore") || settings.contains("hive.metastore.uri");
+        if (hasMetastore && settings.contains(WarehouseConfig.SETTING)) {
+            binder.addError("Tables come from %s or from a metastore. Remove that setting, or those that start with hive.metastore.", WarehouseConfig.SETTING);
         }
-
-        if (!buildConfigObject(StorageConfig.class).isEnabled(store.get())) {
-            binder.addError("The warehouse %s needs %s=true", root, store.get().setting());
-        }
-        install(new StorageModule());
-        fileSystems.to(ObjectStores.class);
-        Provider<TrinoFileSystemFactory> factory = binder.getProvider(Key.get(TrinoFileSystemFactory.class));
-        binder.bind(Catalog.class).toInstance(new Warehouse(session -> new WarehouseTree(root, new StoreDirectories(factory.get().create(session)))));
+        install(hasMetastore ? new MetastoreModule() : new WarehouseModule());
     }
 }

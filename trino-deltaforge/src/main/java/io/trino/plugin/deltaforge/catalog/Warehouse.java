@@ -7,6 +7,7 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.CatalogSchemaTableName;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorViewDefinition;
 import io.trino.spi.connector.SchemaTableName;
@@ -23,8 +24,10 @@ import java.util.function.Function;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
-import static io.trino.cache.SafeCaches.buildNonEvictableCache;
+import static io.trino.cache.SafeCaches.buildNonEvictableCacheWithWeakInvalidateAll;
 import static io.trino.plugin.deltaforge.catalog.Catalog.isSameLocation;
+import static io.trino.plugin.deltaforge.catalog.Locations.checkNoNestedTable;
+import static io.trino.plugin.deltaforge.catalog.Locations.findFile;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.checkName;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.failure;
@@ -50,7 +53,7 @@ final class Warehouse
     private static final int FILES_PER_DELETE = 1000;
 
     private final Function<ConnectorSession, WarehouseTree> trees;
-    private final Cache<SchemaTableName, Location> lastLocations = buildNonEvictableCache(CacheBuilder.newBuilder().maximumSize(100_000).expireAfterWrite(Duration.ofMinutes(10)));
+    private final Cache<SchemaTableName, Location> lastLocations = buildNonEvictableCacheWithWeakInvalidateAll(CacheBuilder.newBuilder().maximumSize(100_000).expireAfterWrite(Duration.ofMinutes(10)));
 
     Warehouse(Function<ConnectorSession, WarehouseTree> trees)
     {
@@ -116,7 +119,7 @@ final class Warehouse
             for (Location table : tables) {
                 checkDroppable(tree, new SchemaTableName(schema, sqlName(table)), table);
             }
-            Optional<String> foreign = tree.findFile(directory, path -> !path.equals(StoreDirectories.PLACEHOLDER) && !viewFiles.contains(path) && !tables.contains(directory.appendPath(path.split("/", 2)[0])));
+            Optional<String> foreign = findFile(tree.fileSystem(), directory, path -> !path.equals(StoreDirectories.PLACEHOLDER) && !viewFiles.contains(path) && !tables.contains(directory.appendPath(path.split("/", 2)[0])));
             if (foreign.isPresent()) {
                 throw new TrinoException(SCHEMA_NOT_EMPTY, "Cannot drop schema %s: %s holds %s, which this connector will not delete. Move or delete it first.".formatted(schema, directory, foreign.get()));
             }
@@ -160,6 +163,12 @@ final class Warehouse
     }
 
     @Override
+    public Optional<CatalogSchemaTableName> redirectTable(ConnectorSession session, SchemaTableName table)
+    {
+        return Optional.empty();
+    }
+
+    @Override
     public Location newTableLocation(ConnectorSession session, SchemaTableName table, Optional<String> requestedLocation)
     {
         checkName(table.getTableName());
@@ -174,7 +183,7 @@ final class Warehouse
         }
         try {
             // DROP would later delete whatever is there
-            tree.findFile(location, _ -> true).ifPresent(file -> {
+            findFile(tree.fileSystem(), location, _ -> true).ifPresent(file -> {
                 throw new TrinoException(TABLE_ALREADY_EXISTS, "Cannot create %s: %s already holds %s. Choose another name, or empty the directory.".formatted(table, location, file));
             });
         }
@@ -235,6 +244,24 @@ final class Warehouse
     }
 
     @Override
+    public Registry registry()
+    {
+        throw new TrinoException(NOT_SUPPORTED, "A warehouse registers no tables: a table's directory is its name. Move the directory into or out of its schema's.");
+    }
+
+    @Override
+    public void forget(SchemaTableName table)
+    {
+        lastLocations.asMap().remove(table);
+    }
+
+    @Override
+    public void forgetAll()
+    {
+        lastLocations.invalidateAll();
+    }
+
+    @Override
     public List<SchemaTableName> listViews(ConnectorSession session, String schema)
     {
         return views(session).list(schema);
@@ -289,9 +316,7 @@ final class Warehouse
         if (!tree.fileSystem().newInputFile(location.appendPath(OWNER_MARK)).exists()) {
             throw new TrinoException(NOT_SUPPORTED, "Cannot drop %s: this connector did not create it, and dropping would delete its files. Move or delete %s yourself.".formatted(table, location));
         }
-        tree.findFile(location, path -> path.contains("/" + LOG + "/")).ifPresent(file -> {
-            throw new TrinoException(NOT_SUPPORTED, "Cannot drop %s: another table is nested in %s (%s). Move that table first.".formatted(table, location, file));
-        });
+        checkNoNestedTable(tree.fileSystem(), table, location);
     }
 
     private static void deleteTable(TrinoFileSystem fileSystem, Location location)

@@ -9,9 +9,11 @@ import jakarta.validation.constraints.Pattern;
 
 public class WarehouseConfig
 {
+    static final String SETTING = "deltaforge.warehouse";
+
     private String warehouse;
 
-    @NotNull(message = "must be set to the directory that holds the schemas")
+    @NotNull(message = "must be set to the directory that holds the schemas, unless hive.metastore or hive.metastore.uri names a metastore")
     // A password or a token in the URI would show in every path and error
     @Pattern(
             regexp = "(file:(//)?)?/[^/].*|((s3[an]?|gs)://|abfss?://[a-z0-9-]+@)[\\w.-]+(/[^?@]*)?",
@@ -21,7 +23,7 @@ public class WarehouseConfig
         return warehouse;
     }
 
-    @Config("deltaforge.warehouse")
+    @Config(SETTING)
     @ConfigDescription("Directory that holds one directory for each schema")
     public WarehouseConfig setWarehouse(String warehouse)
     {

@@ -2,7 +2,6 @@ package io.trino.plugin.deltaforge.catalog;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
-import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.storage.WriteRefusedException;
@@ -87,22 +86,6 @@ final class WarehouseTree
     Optional<Location> findDirectory(Location parent, String name)
     {
         return findChild(parent, name, this::isDirectory);
-    }
-
-    /**
-     * The first file at any depth whose path, relative to the directory, passes the test.
-     */
-    Optional<String> findFile(Location directory, Predicate<String> test)
-            throws IOException
-    {
-        FileIterator files = fileSystem.listFiles(directory);
-        while (files.hasNext()) {
-            String path = files.next().location().path().substring(directory.path().length() + 1);
-            if (test.test(path)) {
-                return Optional.of(path);
-            }
-        }
-        return Optional.empty();
     }
 
     static String sqlName(Location directory)

@@ -33,6 +33,7 @@ import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
 import static io.trino.plugin.base.util.ExecutorUtil.processWithAdditionalThreads;
 import static io.trino.spi.StandardErrorCode.GENERIC_INTERNAL_ERROR;
+import static io.trino.spi.StandardErrorCode.UNSUPPORTED_TABLE_TYPE;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.Executors.newFixedThreadPool;
 
@@ -85,16 +86,18 @@ public final class TableListing
 
     public Iterator<RelationColumnsMetadata> columns(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return describeEach(filter.apply(ImmutableSet.copyOf(relations(session, schema))), name -> definition(session, name)
-                .map(table -> RelationColumnsMetadata.forTable(name, describer.columns(table)))
+        return describeEach(filter.apply(ImmutableSet.copyOf(relations(session, schema))), name -> catalog.redirectTable(session, name)
+                .map(_ -> RelationColumnsMetadata.forRedirectedTable(name))
+                .or(() -> definition(session, name).map(table -> RelationColumnsMetadata.forTable(name, describer.columns(table))))
                 .or(() -> catalog.findView(session, name).map(view -> RelationColumnsMetadata.forView(name, view.getColumns()))))
                 .iterator();
     }
 
     public Iterator<RelationCommentMetadata> comments(ConnectorSession session, Optional<String> schema, UnaryOperator<Set<SchemaTableName>> filter)
     {
-        return describeEach(filter.apply(ImmutableSet.copyOf(relations(session, schema))), name -> definition(session, name)
-                .map(table -> RelationCommentMetadata.forRelation(name, table.metadata().description()))
+        return describeEach(filter.apply(ImmutableSet.copyOf(relations(session, schema))), name -> catalog.redirectTable(session, name)
+                .map(_ -> RelationCommentMetadata.forRedirectedTable(name))
+                .or(() -> definition(session, name).map(table -> RelationCommentMetadata.forRelation(name, table.metadata().description())))
                 .or(() -> catalog.findView(session, name).map(view -> RelationCommentMetadata.forRelation(name, view.getComment()))))
                 .iterator();
     }
@@ -130,7 +133,10 @@ public final class TableListing
             return description.apply(name);
         }
         catch (RuntimeException e) {
-            log.warn("Leaving %s out of a listing: %s", name, e);
+            // A metastore holds tables of other formats as a matter of course
+            if (!(e instanceof TrinoException failure && failure.getErrorCode().equals(UNSUPPORTED_TABLE_TYPE.toErrorCode()))) {
+                log.warn("Leaving %s out of a listing: %s", name, e);
+            }
             return Optional.empty();
         }
     }

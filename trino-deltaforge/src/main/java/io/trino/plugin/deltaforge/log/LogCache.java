@@ -9,6 +9,7 @@ import com.google.common.primitives.Ints;
 import io.airlift.units.DataSize;
 
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 import static io.trino.cache.SafeCaches.buildNonEvictableCache;
@@ -55,6 +56,11 @@ final class LogCache
     CacheStats stats()
     {
         return entries.stats();
+    }
+
+    void removeIf(Predicate<Key<?>> test)
+    {
+        entries.asMap().keySet().removeIf(test);
     }
 
     /**

@@ -6,6 +6,8 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.parquet.ParquetFiles;
 
+import java.util.function.Predicate;
+
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -25,6 +27,15 @@ public final class TableLogs
         this.parquet = requireNonNull(parquet, "parquet is null");
         cache = new LogCache(config.getCacheMaxRetainedSize());
         defaultCheckpointInterval = config.getDefaultCheckpointInterval();
+    }
+
+    /**
+     * Makes the next query replay the logs of these tables from storage.
+     */
+    public void forget(Predicate<Location> tables)
+    {
+        // All other entries are found by a file's size and stamp, which a replay reads anew
+        cache.removeIf(key -> key.source() instanceof Location table && tables.test(table));
     }
 
     /**
