@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge;
 import com.google.common.collect.ImmutableSet;
 import com.google.inject.Inject;
 import io.airlift.bootstrap.LifeCycleManager;
+import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorAccessControl;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorMetadata;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
@@ -15,6 +16,7 @@ import io.trino.plugin.deltaforge.ddl.SqlProperties;
 import io.trino.plugin.deltaforge.ddl.TableDefaultsConfig;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorCapabilities;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorNodePartitioningProvider;
@@ -57,6 +59,7 @@ final class DeltaforgeConnector
     private final Set<TableProcedureMetadata> tableProcedures;
     private final Set<ConnectorTableFunction> tableFunctions;
     private final FunctionProvider functionProvider;
+    private final Optional<ConnectorAccessControl> accessControl;
 
     @Inject
     DeltaforgeConnector(
@@ -71,6 +74,7 @@ final class DeltaforgeConnector
             Set<Procedure> procedures,
             Set<TableProcedureMetadata> tableProcedures,
             Set<ConnectorTableFunction> tableFunctions,
+            Optional<ConnectorAccessControl> accessControl,
             FunctionProvider functionProvider)
     {
         this.lifeCycleManager = requireNonNull(lifeCycleManager, "lifeCycleManager is null");
@@ -85,6 +89,7 @@ final class DeltaforgeConnector
         this.tableProcedures = ImmutableSet.copyOf(tableProcedures);
         this.tableFunctions = ImmutableSet.copyOf(tableFunctions);
         this.functionProvider = requireNonNull(functionProvider, "functionProvider is null");
+        this.accessControl = accessControl.map(rules -> new ClassLoaderSafeConnectorAccessControl(new CallAccessControl(rules, transactions), classLoader));
     }
 
     @Override
@@ -184,6 +189,13 @@ final class DeltaforgeConnector
     public Optional<FunctionProvider> getFunctionProvider()
     {
         return Optional.of(functionProvider);
+    }
+
+    @Override
+    public ConnectorAccessControl getAccessControl()
+    {
+        // The engine's sign for a catalog that has none
+        return accessControl.orElseThrow(UnsupportedOperationException::new);
     }
 
     @Override

@@ -27,6 +27,7 @@ import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
 import io.trino.plugin.deltaforge.scan.SqlTypes;
 import io.trino.plugin.deltaforge.schema.DeltaTypes;
+import io.trino.plugin.deltaforge.security.ColumnPrivacy;
 import io.trino.plugin.deltaforge.write.WriteHandle;
 import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.spi.TrinoException;
@@ -98,9 +99,10 @@ final class DeltaforgeMetadata
     private final MetadataTables metadataTables;
     private final Analyze analyze;
     private final Estimates estimates;
+    private final ColumnPrivacy privacy;
 
     @Inject
-    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, RowChanges changes, OptimizeStatement optimize, MetadataTables metadataTables, Analyze analyze, Estimates estimates)
+    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, RowChanges changes, OptimizeStatement optimize, MetadataTables metadataTables, Analyze analyze, Estimates estimates, ColumnPrivacy privacy)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
@@ -114,6 +116,7 @@ final class DeltaforgeMetadata
         this.metadataTables = requireNonNull(metadataTables, "metadataTables is null");
         this.analyze = requireNonNull(analyze, "analyze is null");
         this.estimates = requireNonNull(estimates, "estimates is null");
+        this.privacy = requireNonNull(privacy, "privacy is null");
     }
 
     @Override
@@ -188,7 +191,7 @@ final class DeltaforgeMetadata
     {
         TableDefinition definition = snapshot(table).definition();
         ImmutableMap.Builder<String, ColumnHandle> columns = ImmutableMap.builder();
-        ScanColumn.allColumns(definition).forEach(column -> columns.put(column.name().toLowerCase(ENGLISH), column));
+        privacy.columns(session, scan(table).name(), definition).forEach(column -> columns.put(column.name().toLowerCase(ENGLISH), column));
         RewriteColumn.of(definition).forEach(column -> columns.put(column.name(), column));
         return columns.buildOrThrow();
     }
@@ -270,7 +273,7 @@ final class DeltaforgeMetadata
             Map<String, Object> arguments,
             RetryMode retryMode)
     {
-        return Optional.of(optimize.prepare(session, scan(table), snapshot(table), arguments, retryMode));
+        return Optional.of(optimize.prepare(session, accessControl, scan(table), snapshot(table), arguments, retryMode));
     }
 
     @Override

@@ -16,6 +16,7 @@ import io.trino.plugin.deltaforge.maintenance.MaintenanceModule;
 import io.trino.plugin.deltaforge.migration.StockSettings;
 import io.trino.plugin.deltaforge.parquet.ParquetModule;
 import io.trino.plugin.deltaforge.scan.ScanModule;
+import io.trino.plugin.deltaforge.security.SecurityModule;
 import io.trino.plugin.deltaforge.write.WriteModule;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
@@ -44,6 +45,7 @@ final class DeltaforgeModule
         binder.install(new LogModule());
         install(new CatalogModule());
         binder.install(new ScanModule());
+        install(new SecurityModule());
         binder.install(new WriteModule());
         binder.install(new DdlModule());
         binder.install(new ChangeModule());

@@ -7,6 +7,8 @@ import io.trino.plugin.deltaforge.maintenance.RewriteColumn;
 import io.trino.plugin.deltaforge.maintenance.RewritePageSources;
 import io.trino.plugin.deltaforge.maintenance.RewriteScan;
 import io.trino.plugin.deltaforge.maintenance.RewriteSplit;
+import io.trino.plugin.deltaforge.scan.Disclosure;
+import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.scan.ScanPageSourceProvider;
 import io.trino.plugin.deltaforge.scan.ScanSplit;
 import io.trino.spi.TrinoException;
@@ -20,6 +22,7 @@ import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 import io.trino.spi.connector.DynamicFilter;
 import io.trino.spi.connector.MemoryContext;
+import io.trino.spi.security.AccessDeniedException;
 
 import java.util.List;
 import java.util.Optional;
@@ -58,6 +61,9 @@ final class DeltaforgePageSourceProvider
         }
         if (columns.stream().anyMatch(RewriteColumn.class::isInstance)) {
             throw new TrinoException(NOT_SUPPORTED, "The hidden columns $cell and $row serve optimize and cannot be read");
+        }
+        if (columns.contains(ScanColumn.PATH.with(Disclosure.NOTHING))) {
+            throw new AccessDeniedException("Cannot read $path: it spells out the values of a partition column that is hidden from you or private");
         }
         if (table instanceof ChangeScan scan) {
             return changes.open(session, scan, (ScanSplit) split, columns, dynamicFilter, memory);

@@ -31,13 +31,22 @@ final class DeltaforgeTransactions
     ConnectorTransactionHandle begin()
     {
         ConnectorTransactionHandle transaction = new DeltaforgeTransactionHandle(randomUUID());
-        open.put(transaction, new Open(metadataProvider.get(), CallCancellation.forNewTransaction()));
+        open.put(transaction, new Open(metadataProvider.get(), new CallCancellation()));
+        expectCall(transaction);
         return transaction;
     }
 
     DeltaforgeMetadata get(ConnectorTransactionHandle transaction)
     {
-        return verifyNotNull(open.get(transaction), "%s is not open", transaction).metadata();
+        return find(transaction).metadata();
+    }
+
+    /**
+     * A procedure that this thread calls next belongs to the transaction.
+     */
+    void expectCall(ConnectorTransactionHandle transaction)
+    {
+        find(transaction).call().attachToThisThread();
     }
 
     void commit(ConnectorTransactionHandle transaction)
@@ -50,6 +59,11 @@ final class DeltaforgeTransactions
         Open ended = end(transaction);
         ended.call().cancel();
         ended.metadata().rollback();
+    }
+
+    private Open find(ConnectorTransactionHandle transaction)
+    {
+        return verifyNotNull(open.get(transaction), "%s is not open", transaction);
     }
 
     private Open end(ConnectorTransactionHandle transaction)

@@ -15,6 +15,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.Predicate;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -28,15 +29,17 @@ final class DiskFileIterator
     private final Location location;
     private final Path directory;
     private final String startingFrom;
+    private final Predicate<Path> mayFollow;
     private final Queue<String> pending = new PriorityQueue<>();
     private FileEntry next;
 
-    DiskFileIterator(Location location, Path directory, String startingFrom)
+    DiskFileIterator(Location location, Path directory, String startingFrom, Predicate<Path> mayFollow)
             throws IOException
     {
         this.location = location;
         this.directory = directory;
         this.startingFrom = startingFrom;
+        this.mayFollow = mayFollow;
         addChildren("");
     }
 
@@ -68,7 +71,7 @@ final class DiskFileIterator
         Path path = directory.resolve(relativePath);
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
-            if (attributes.isSymbolicLink() && Files.isRegularFile(path)) {
+            if (attributes.isSymbolicLink() && mayFollow.test(path) && Files.isRegularFile(path)) {
                 attributes = Files.readAttributes(path, BasicFileAttributes.class);
             }
             if (attributes.isDirectory()) {

@@ -130,7 +130,7 @@ public final class DiskFileSystem
             throws IOException
     {
         checkStartingFrom(startingFrom);
-        return new DiskFileIterator(location, confinedPath(location), startingFrom);
+        return new DiskFileIterator(location, confinedPath(location), startingFrom, this::isInside);
     }
 
     /**
@@ -180,10 +180,15 @@ public final class DiskFileSystem
     private Path confinedPath(Location location)
     {
         Path path = toPath(location);
-        if (followLinks(path).filter(real -> real.startsWith(realRoot)).isEmpty()) {
+        if (!isInside(path)) {
             throw outside(location);
         }
         return path;
+    }
+
+    private boolean isInside(Path path)
+    {
+        return followLinks(path).filter(real -> real.startsWith(realRoot)).isPresent();
     }
 
     private Path toPath(Location location)

@@ -115,7 +115,7 @@ public final class RowChanges
         updateCaseColumns.values().stream().flatMap(Collection::stream).forEach(column -> definition.rules().checkAssignable(((ScanColumn) column).path().column().name()));
         WriteTarget target = writes.target(session, snapshot.location(), definition)
                 .withExtraColumns(ScanColumn.rowTrackingColumns(definition).stream().map(column -> column.path().column()).toList());
-        return new ChangeHandle(table, target, Maps.transformValues(updateCaseColumns, columns -> columns.stream().map(ScanColumn.class::cast).collect(toImmutableSet())));
+        return new ChangeHandle(table, target, Maps.transformValues(updateCaseColumns, columns -> columns.stream().map(column -> ScanColumn.of(definition, ((ScanColumn) column).path())).collect(toImmutableSet())));
     }
 
     /**

@@ -70,7 +70,12 @@ public final class NewRows
 
     public Page updated(Page rows)
     {
-        return process(updateSteps, rows);
+        try {
+            return process(updateSteps, rows);
+        }
+        catch (RuleViolation e) {
+            throw e.ofUpdate();
+        }
     }
 
     /**
@@ -141,7 +146,7 @@ public final class NewRows
         return rows -> {
             for (int position = 0; position < rows.getPositionCount(); position++) {
                 if (!Boolean.TRUE.equals(term.evaluate(rows, position))) {
-                    throw new TrinoException(CONSTRAINT_VIOLATION, "Cannot write the rows: %s does not hold%s".formatted(rule, rule.describeRow(schema, rows, position)));
+                    throw new RuleViolation("Cannot write the rows: %s does not hold".formatted(rule), rule.describeRow(schema, rows, position), null);
                 }
             }
         };

@@ -14,7 +14,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
-import static io.trino.spi.StandardErrorCode.CONSTRAINT_VIOLATION;
 
 /**
  * An expression in a table's definition.
@@ -43,7 +42,7 @@ record Rule(String role, String text, DeltaType type)
                 return term.evaluate(rows, position);
             }
             catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-                throw new TrinoException(CONSTRAINT_VIOLATION, "Cannot evaluate %s%s: %s".formatted(this, describeRow(schema, rows, position), e.getMessage()), e);
+                throw new RuleViolation("Cannot evaluate " + this, describeRow(schema, rows, position) + ": " + e.getMessage(), e);
             }
         });
     }

@@ -10,7 +10,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 /**
  * Lets a cancelled CALL stop. The engine neither interrupts a procedure nor gives it its transaction. It does begin the
- * transaction on the thread that then calls the procedure, and rolls it back on a cancel.
+ * transaction or check access to the procedure on the thread that then calls it, and rolls the transaction back on a cancel.
  */
 public final class CallCancellation
 {
@@ -21,13 +21,9 @@ public final class CallCancellation
     @GuardedBy("this")
     private Thread worker;
 
-    private CallCancellation() {}
-
-    public static CallCancellation forNewTransaction()
+    public void attachToThisThread()
     {
-        CallCancellation cancellation = new CallCancellation();
-        LATEST.set(cancellation);
-        return cancellation;
+        LATEST.set(this);
     }
 
     public static CallCancellation ofThisCall()

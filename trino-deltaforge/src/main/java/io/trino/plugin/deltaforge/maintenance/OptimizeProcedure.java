@@ -71,10 +71,12 @@ public final class OptimizeProcedure
             CallCancellation cancellation = CallCancellation.ofThisCall();
             SchemaTableName name = ProcedureTables.name(schema, table);
             OptimizeOptions options = OptimizeOptions.parse(mode, maxRewriteSize, fileSizeThreshold, zorderBy);
-            accessControl.checkCanExecuteTableProcedure(null, name, OptimizeStatement.PROCEDURE.getName());
+            TableRights rights = tables.rights(accessControl, name);
+            rights.checkCanOptimize();
             Snapshot snapshot = tables.latest(session, name);
-            tables.checkSeesAllValues(accessControl, name, snapshot);
-            runBatches(session, planner.prepare(session, name, snapshot, options), snapshot, cancellation);
+            OptimizeHandle optimize = planner.prepare(session, name, snapshot, options);
+            rights.checkCanLayOut(optimize.target());
+            runBatches(session, optimize, snapshot, cancellation);
         }
     }
 

@@ -11,6 +11,7 @@ import io.trino.plugin.deltaforge.write.SinkPartitioningProvider;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ColumnHandle;
+import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableExecuteHandle;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -50,6 +51,7 @@ public final class OptimizeStatement
                     stringProperty(FILE_SIZE_THRESHOLD, "Files below this size count as small", null, false),
                     new PropertyMetadata<>(ZORDER_BY, "Columns to co-locate rows by, in a table without clustered_by", NAMES, List.class, null, false, List.class::cast, value -> value)));
 
+    private final ProcedureTables tables;
     private final OptimizePlanner planner;
     private final OptimizeCommit commit;
     private final SinkPartitioningProvider partitionings;
@@ -58,18 +60,23 @@ public final class OptimizeStatement
     private record Running(OptimizeHandle optimize, SinkPartitioning partitioning, PlanOfAllAttempts plan) {}
 
     @Inject
-    OptimizeStatement(OptimizePlanner planner, OptimizeCommit commit, SinkPartitioningProvider partitionings)
+    OptimizeStatement(ProcedureTables tables, OptimizePlanner planner, OptimizeCommit commit, SinkPartitioningProvider partitionings)
     {
+        this.tables = requireNonNull(tables, "tables is null");
         this.planner = requireNonNull(planner, "planner is null");
         this.commit = requireNonNull(commit, "commit is null");
         this.partitionings = requireNonNull(partitionings, "partitionings is null");
     }
 
-    public ConnectorTableExecuteHandle prepare(ConnectorSession session, ScanHandle table, Snapshot snapshot, Map<String, Object> arguments, RetryMode retryMode)
+    public ConnectorTableExecuteHandle prepare(ConnectorSession session, ConnectorAccessControl accessControl, ScanHandle table, Snapshot snapshot, Map<String, Object> arguments, RetryMode retryMode)
     {
         OptimizeOptions options = OptimizeOptions.parse((String) arguments.get(MODE), (String) arguments.get(MAX_REWRITE_SIZE), (String) arguments.get(FILE_SIZE_THRESHOLD), (List<?>) arguments.get(ZORDER_BY));
-        running = new Running(planner.prepare(session, table.name(), snapshot, options), partitionings.choose(SinkPartitioning.Routing.OUTPUT_FILE, retryMode), new PlanOfAllAttempts());
-        return running.optimize();
+        TableRights rights = tables.rights(accessControl, table.name());
+        rights.checkCanOptimize();
+        OptimizeHandle optimize = planner.prepare(session, table.name(), snapshot, options);
+        rights.checkCanLayOut(optimize.target());
+        running = new Running(optimize, partitionings.choose(SinkPartitioning.Routing.OUTPUT_FILE, retryMode), new PlanOfAllAttempts());
+        return optimize;
     }
 
     /**

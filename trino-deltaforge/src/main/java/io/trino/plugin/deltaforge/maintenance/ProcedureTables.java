@@ -57,11 +57,4 @@ public final class ProcedureTables
     {
         return new TableRights(accessControl, table, types);
     }
-
-    /**
-     * Refuses a user who sees the table through a row filter or a column mask.     */
-    public void checkSeesAllValues(ConnectorAccessControl accessControl, SchemaTableName table, Snapshot snapshot)
-    {
-        rights(accessControl, table).checkNothingHidden(snapshot.definition().schema().fields());
-    }
 }

@@ -2,6 +2,8 @@ package io.trino.plugin.deltaforge.maintenance;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
+import com.google.common.util.concurrent.Futures;
+import com.google.common.util.concurrent.ListenableFuture;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
 import io.trino.spi.connector.DynamicFilterSnapshot;
@@ -14,8 +16,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
+import static io.airlift.concurrent.MoreFutures.toCompletableFuture;
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
-import static java.util.concurrent.CompletableFuture.supplyAsync;
 import static java.util.concurrent.Executors.newSingleThreadExecutor;
 
 /**
@@ -29,24 +31,24 @@ final class RewriteSplitSource
 
     private final ExecutorService thread = newSingleThreadExecutor(daemonThreadsNamed("deltaforge-optimize-%s"));
     private final PlanOfAllAttempts plan;
-    private final CompletableFuture<Iterator<RewriteSplit>> splits;
+    private final ListenableFuture<Iterator<RewriteSplit>> splits;
     private volatile boolean finished;
 
     RewriteSplitSource(PlanOfAllAttempts plan, Supplier<OptimizePlan> planner, Function<OptimizePlan, Iterator<RewriteSplit>> splitter)
     {
         this.plan = plan;
-        splits = supplyAsync(() -> splitter.apply(plan.get(planner)), thread);
+        splits = Futures.submit(() -> splitter.apply(plan.get(planner)), thread);
     }
 
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
     {
-        return splits.thenApplyAsync(remaining -> {
+        return toCompletableFuture(Futures.transform(splits, remaining -> {
             int size = Math.min(maxSize, BATCH_SIZE);
             List<ConnectorSplit> batch = ImmutableList.copyOf(Iterators.limit(remaining, size));
             finished = batch.size() < size;
             return batch;
-        }, thread);
+        }, thread));
     }
 
     @Override

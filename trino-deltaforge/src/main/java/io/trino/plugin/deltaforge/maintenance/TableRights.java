@@ -5,6 +5,7 @@ import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.scan.SqlTypes;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ColumnSchema;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -54,10 +55,35 @@ public final class TableRights
         checkNothingHidden(columns);
     }
 
+    void checkCanChangeFiles()
+    {
+        accessControl.checkCanInsertIntoTable(null, table, Optional.empty());
+        accessControl.checkCanDeleteFromTable(null, table, Optional.empty());
+    }
+
+    /**
+     * The right to the procedure is not enough: Trino's file-based rules give it to everyone, even in a read-only catalog.
+     */
+    void checkCanOptimize()
+    {
+        accessControl.checkCanExecuteTableProcedure(null, table, OptimizeStatement.PROCEDURE.getName());
+        checkCanQuery();
+        checkCanChangeFiles();
+    }
+
+    /**
+     * The order of the rewritten rows tells about the keys. The rule on filters and masks is the engine's own for EXECUTE.
+     */
+    void checkCanLayOut(WriteTarget target)
+    {
+        checkCanSee(target.keys().stream().map(FieldPath::column).toList());
+        checkNothingHidden(target.definition().schema().fields());
+    }
+
     /**
      * There is no row filter, and no mask on these columns.
      */
-    void checkNothingHidden(Collection<DeltaField> columns)
+    private void checkNothingHidden(Collection<DeltaField> columns)
     {
         List<ColumnSchema> schemas = columns.stream()
                 .distinct()

@@ -47,8 +47,7 @@ public final class VacuumProcedure
         try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
             CallCancellation cancellation = CallCancellation.ofThisCall();
             SchemaTableName name = ProcedureTables.name(schema, table);
-            accessControl.checkCanInsertIntoTable(null, name, Optional.empty());
-            accessControl.checkCanDeleteFromTable(null, name, Optional.empty());
+            tables.rights(accessControl, name).checkCanChangeFiles();
             TableLog log = tables.log(session, name);
             Snapshot snapshot = log.latest();
             new Vacuum(fileSystems.create(session), log, snapshot, retentions.resolve(session, name, snapshot.definition(), Optional.ofNullable(retention)), cancellation).run();

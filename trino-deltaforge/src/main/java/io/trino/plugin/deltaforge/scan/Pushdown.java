@@ -170,7 +170,7 @@ public final class Pushdown
         for (int index : projected.getDereferenceIndices()) {
             path = path.child(((DeltaStruct) path.type()).fields().get(index));
         }
-        return new ScanColumn(path, base.source());
+        return new ScanColumn(path, base.source(), base.disclosure());
     }
 
     // Once rows may be left out for a limit, a filter or another limit would be applied to the wrong ones

@@ -33,8 +33,10 @@ import static java.util.Objects.requireNonNull;
 
 /**
  * Something that a scan can return for each row: a column, a struct field, or a fact about the row or its file.
+ *
+ * @param disclosure limited only in the handles that the engine holds, which then differ from those of {@link #of}
  */
-public record ScanColumn(FieldPath path, Source source)
+public record ScanColumn(FieldPath path, Source source, Disclosure disclosure)
         implements ColumnHandle
 {
     public static final ScanColumn PATH = hidden("$path", STRING, Source.PATH);
@@ -61,6 +63,12 @@ public record ScanColumn(FieldPath path, Source source)
     {
         requireNonNull(path, "path is null");
         requireNonNull(source, "source is null");
+        requireNonNull(disclosure, "disclosure is null");
+    }
+
+    public ScanColumn(FieldPath path, Source source)
+    {
+        this(path, source, Disclosure.RANGE);
     }
 
     public static ScanColumn of(TableDefinition table, FieldPath path)
@@ -121,6 +129,11 @@ public record ScanColumn(FieldPath path, Source source)
         return new ScanColumn(FieldPath.of(DeltaField.of(name, type)), source);
     }
 
+    public ScanColumn with(Disclosure newDisclosure)
+    {
+        return new ScanColumn(path, source, newDisclosure);
+    }
+
     public String name()
     {
         return path.toString();
@@ -152,7 +165,7 @@ public record ScanColumn(FieldPath path, Source source)
      */
     boolean enforceable()
     {
-        return constantInFile() && !typeHasNaN(storedType());
+        return constantInFile() && !typeHasNaN(storedType()) && disclosure.allows(Disclosure.SKIPPING);
     }
 
     /**
@@ -161,7 +174,7 @@ public record ScanColumn(FieldPath path, Source source)
     public boolean filterable()
     {
         boolean scalar = path.type() instanceof DeltaDecimal || (path.type() instanceof DeltaPrimitive primitive && primitive != DeltaPrimitive.VARIANT);
-        return scalar && (source == Source.DATA || constantInFile());
+        return scalar && (source == Source.DATA || constantInFile()) && disclosure.allows(Disclosure.SKIPPING);
     }
 
     /**

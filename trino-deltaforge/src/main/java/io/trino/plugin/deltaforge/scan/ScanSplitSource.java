@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.scan;
 
+import com.google.common.util.concurrent.Futures;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplit;
 import io.trino.spi.connector.ConnectorSplitSource;
@@ -12,6 +13,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
+import static io.airlift.concurrent.MoreFutures.toCompletableFuture;
 import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.dynamicFilteringWaitTimeout;
 import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isDataSkippingEnabled;
 
@@ -43,7 +45,8 @@ final class ScanSplitSource
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
     {
         RowFilter filter = isDataSkippingEnabled(session) ? FilterTranslator.translate(dynamicFilter.currentPredicate()).filter() : RowFilter.ALL;
-        return CompletableFuture.supplyAsync(() -> next(maxSize, filter), executor);
+        // supplyAsync would wrap a failure, and the user would get the wrapper's message
+        return toCompletableFuture(Futures.submit(() -> next(maxSize, filter), executor));
     }
 
     private synchronized List<ConnectorSplit> next(int maxSize, RowFilter dynamicFilter)

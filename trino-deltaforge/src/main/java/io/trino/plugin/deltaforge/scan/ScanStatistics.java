@@ -149,7 +149,7 @@ public final class ScanStatistics
         ColumnStatistics build()
         {
             ColumnStatistics.Builder statistics = ColumnStatistics.builder().setNullsFraction(estimate(Math.min(1, (double) nulls / rows)));
-            if (minimum <= maximum) {
+            if (minimum <= maximum && column.disclosure().allows(Disclosure.RANGE)) {
                 statistics.setRange(new DoubleRange(minimum, maximum));
             }
             if (column.constantInFile() && !partitionValues.contains(null)) {

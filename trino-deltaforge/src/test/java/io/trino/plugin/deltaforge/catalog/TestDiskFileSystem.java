@@ -109,6 +109,8 @@ final class TestDiskFileSystem
         assertThatThrownBy(() -> fileSystem.deleteFile(at("directory/file"))).isInstanceOf(TrinoException.class);
         assertThat(fileSystem.directoryExists(at("directory"))).contains(false);
         assertThat(list("")).containsExactly("dangling", "directory", "link");
+        // A listing gives the size of the link, not that of its target
+        assertThat(fileSystem.listFilesStartingFrom(fileSystem.root(), "link").next().length()).isNotEqualTo(Files.size(outside.resolve("file")));
 
         fileSystem.deleteFile(at("link"));
         fileSystem.deleteDirectory(fileSystem.root());

@@ -116,7 +116,7 @@ final class TestNewRows
         assertUpdate(merge.formatted("2, 3"), 2);
         assertUpdate("INSERT INTO %s (n) VALUES 4".formatted(table), 1);
 
-        assertQueryFails("UPDATE %s SET n = 50".formatted(table), ".*CHECK constraint small .* twice = 100, c = 7");
+        assertQueryFails("UPDATE %s SET n = 50".formatted(table), ".*CHECK constraint small .* does not hold for an updated row");
         assertQueryFails(merge.formatted("60"), ".*CHECK constraint small .* twice = 120, c = 7");
         assertQueryFails("UPDATE %s SET twice = 1".formatted(table), "Cannot update column twice: .*");
         assertQueryFails("UPDATE %s SET id = 1".formatted(table), "Cannot update column id: .*");

@@ -49,6 +49,8 @@ final class TestOptimizeInCluster
         return DeltaforgeQueryRunner.builder()
                 .setWorkerCount(2)
                 .addCoordinatorProperty("node-scheduler.include-coordinator", "false")
+                // Without access control of its own, a catalog learns of a cancelled call in another way
+                .addCatalogProperty("delta.security", "system")
                 .wrapFileSystem(hooks::wrap)
                 .build();
     }

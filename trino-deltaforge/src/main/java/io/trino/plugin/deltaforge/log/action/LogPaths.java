@@ -20,6 +20,8 @@ public final class LogPaths
     private static final Escaper ESCAPER = new PercentEscaper("-._~/=!$&'()*+,;@", false);
     private static final Pattern ABSOLUTE = Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/");
     private static final Pattern LOCAL_ROOT = Pattern.compile("^(?:file:(?://)?)?/");
+    // Old Hadoop clients took their keys from the URI. Ours do not, and a location shows in errors.
+    private static final Pattern CREDENTIALS = Pattern.compile("^([^:/]+://)[^/:]*:[^/]*@");
     // A plus is no space here, and some writers leave a percent sign unescaped
     private static final Pattern LITERAL = Pattern.compile("\\+|%(?!\\p{XDigit}{2})");
 
@@ -40,7 +42,7 @@ public final class LogPaths
             return isAbsolute(path) ? Location.of(canonical(path)) : directory.appendPath(decode(path));
         }
         catch (IllegalArgumentException e) {
-            throw new TrinoException(DELTAFORGE_INVALID_LOG, "The log of %s names a file by the invalid path '%s'".formatted(directory, path), e);
+            throw new TrinoException(DELTAFORGE_INVALID_LOG, "The log of %s names a file by the invalid path '%s'".formatted(directory, withoutCredentials(path)), e);
         }
     }
 
@@ -49,7 +51,12 @@ public final class LogPaths
      */
     public static String canonical(String path)
     {
-        return isAbsolute(path) ? LOCAL_ROOT.matcher(decode(path)).replaceFirst("file:///") : decode(path);
+        return isAbsolute(path) ? LOCAL_ROOT.matcher(decode(withoutCredentials(path))).replaceFirst("file:///") : decode(path);
+    }
+
+    private static String withoutCredentials(String path)
+    {
+        return CREDENTIALS.matcher(path).replaceFirst("$1");
     }
 
     private static boolean isAbsolute(String path)
