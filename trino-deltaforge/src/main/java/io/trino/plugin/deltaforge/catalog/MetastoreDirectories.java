@@ -56,18 +56,19 @@ final class MetastoreDirectories
         if (holdsSchema(location, schema)) {
             throw taken(table, location, "its schema's other tables go there. Choose a directory of its own.");
         }
-        try {
-            findFile(fileSystem, location, _ -> true).ifPresent(file -> {
-                throw taken(table, location, "it already holds %s. Choose an empty directory, or use system.register_table for a table that is there.".formatted(file));
-            });
-        }
-        catch (IOException e) {
-            throw failure("create table " + table, e);
-        }
+        // The user may have no right to what is there, so no answer tells of a partition's directory
         for (Location outer : Locations.ancestors(location)) {
             if (isVisibleTable(fileSystem, outer)) {
                 throw taken(table, location, "it is inside the table at %s, whose vacuum could delete it. Choose another directory.".formatted(outer));
             }
+        }
+        try {
+            if (findFile(fileSystem, location, _ -> true).isPresent()) {
+                throw taken(table, location, "it already holds files. Choose an empty directory, or use system.register_table for a table that is there.");
+            }
+        }
+        catch (IOException e) {
+            throw failure("create table " + table, e);
         }
     }
 

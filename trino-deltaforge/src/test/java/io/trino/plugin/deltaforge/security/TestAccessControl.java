@@ -6,6 +6,7 @@ import io.trino.plugin.deltaforge.DeltaforgeQueryRunner;
 import io.trino.plugin.deltaforge.OutsideWriter;
 import io.trino.plugin.deltaforge.TableDirectories;
 import io.trino.spi.connector.Connector;
+import io.trino.spi.procedure.Procedure;
 import io.trino.spi.security.Identity;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.QueryRunner;
@@ -147,13 +148,14 @@ final class TestAccessControl
         Connector connector = getDistributedQueryRunner().getCoordinator().getConnector(catalog);
         String arguments = "(schema_name => 'test', table_name => 'staff')";
         List<String> statements = Stream.of(
-                        connector.getProcedures().stream().map(procedure -> "CALL system." + procedure.getName() + arguments),
+                        // TestMetastoreCatalog has the rights of register_table, which makes a table
+                        connector.getProcedures().stream().map(Procedure::getName).filter(name -> !name.equals("register_table")).map(name -> "CALL system." + name + arguments),
                         connector.getTableProcedures().stream().map(procedure -> "ALTER TABLE staff EXECUTE " + procedure.getName()),
                         connector.getTableFunctions().stream().map(function -> "SELECT count(*) FROM TABLE(system." + function.getName() + arguments + ")"),
                         METADATA_TABLES.stream().map("SELECT count(*) FROM \"staff$%s\""::formatted))
                 .flatMap(kind -> kind)
                 .toList();
-        assertThat(statements).hasSizeGreaterThanOrEqualTo(14).allSatisfy(sql -> assertQueryFails(as("stranger", catalog), sql, "Access Denied: .*test\\.staff"));
+        assertThat(statements).hasSizeGreaterThanOrEqualTo(16).allSatisfy(sql -> assertQueryFails(as("stranger", catalog), sql, "Access Denied: .*test\\.staff"));
     }
 
     @ParameterizedTest
