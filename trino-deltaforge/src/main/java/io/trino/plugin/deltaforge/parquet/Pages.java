@@ -5,6 +5,7 @@ import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
 import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.block.VariableWidthBlockBuilder;
@@ -88,12 +89,26 @@ public final class Pages
         int row = 0;
         for (Block block : blocks) {
             int[] mapping = newIds.computeIfAbsent(block.getUnderlyingValueBlock(), dictionary -> addEntries((VariableWidthBlock) dictionary, merged, idOfValue));
-            for (int position = 0; position < block.getPositionCount(); position++) {
-                ids[row + position] = mapping[block.getUnderlyingValuePosition(position)];
-            }
+            mapIds(block, mapping, ids, row);
             row += block.getPositionCount();
         }
         return DictionaryBlock.create(rows, merged.buildValueBlock(), ids);
+    }
+
+    private static void mapIds(Block block, int[] mapping, int[] ids, int start)
+    {
+        int count = block.getPositionCount();
+        switch (block) {
+            case DictionaryBlock dictionary -> {
+                int[] oldIds = dictionary.getRawIds();
+                int offset = dictionary.getRawIdsOffset();
+                for (int position = 0; position < count; position++) {
+                    ids[start + position] = mapping[oldIds[offset + position]];
+                }
+            }
+            case RunLengthEncodedBlock _ -> Arrays.fill(ids, start, start + count, mapping[0]);
+            case ValueBlock _ -> System.arraycopy(mapping, 0, ids, start, count);
+        }
     }
 
     private static int[] addEntries(VariableWidthBlock dictionary, VariableWidthBlockBuilder merged, Object2IntMap<Slice> idOfValue)
