@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The one server, one Spark and one warehouse that all tests share. Each starts when first used. Their logs stay in {@code target/lake}.
@@ -27,21 +28,7 @@ final class Lake
         try {
             Directories.recreate(DIRECTORY);
             Files.createDirectories(WAREHOUSE.resolve(SCHEMA));
-            // On tables this small, Spark's time goes into scheduling and compiling
-            SPARK = new LocalSpark(DIRECTORY.resolve("spark"), List.of(
-                    "-Xmx3g",
-                    "-XX:TieredStopAtLevel=1",
-                    "-Dspark.sql.shuffle.partitions=1",
-                    "-Dspark.sql.sources.parallelPartitionDiscovery.parallelism=1",
-                    "-Dspark.sql.adaptive.enabled=false",
-                    "-Dspark.sql.codegen.wholeStage=false",
-                    "-Dspark.sql.codegen.cache.maxEntries=5000",
-                    "-Dspark.sql.artifact.isolation.enabled=false",
-                    "-Dspark.sql.ui.explainMode=simple",
-                    "-Dspark.sql.maxPlanStringLength=100",
-                    "-Dspark.databricks.delta.snapshotPartitions=1",
-                    "-Dspark.databricks.delta.retentionDurationCheck.enabled=false",
-                    "-Dspark.databricks.delta.clusteredTable.numClusteringColumnsLimit=9"));
+            SPARK = spark("spark", List.of("-Xmx3g"));
         }
         catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -73,5 +60,28 @@ final class Lake
         return LocalTrino.builder(DIRECTORY.resolve(name), WAREHOUSE)
                 .heap("2g")
                 .jvmOptions(List.of("-XX:TieredStopAtLevel=1", "-Duser.timezone=America/Bahia_Banderas"));
+    }
+
+    /**
+     * One more Spark, for a test that needs other settings.
+     */
+    static LocalSpark spark(String name, List<String> jvmOptions)
+            throws IOException
+    {
+        // On tables this small, Spark's time goes into scheduling and compiling
+        List<String> quick = List.of(
+                "-XX:TieredStopAtLevel=1",
+                "-Dspark.sql.shuffle.partitions=1",
+                "-Dspark.sql.sources.parallelPartitionDiscovery.parallelism=1",
+                "-Dspark.sql.adaptive.enabled=false",
+                "-Dspark.sql.codegen.wholeStage=false",
+                "-Dspark.sql.codegen.cache.maxEntries=5000",
+                "-Dspark.sql.artifact.isolation.enabled=false",
+                "-Dspark.sql.ui.explainMode=simple",
+                "-Dspark.sql.maxPlanStringLength=100",
+                "-Dspark.databricks.delta.snapshotPartitions=1",
+                "-Dspark.databricks.delta.retentionDurationCheck.enabled=false",
+                "-Dspark.databricks.delta.clusteredTable.numClusteringColumnsLimit=9");
+        return new LocalSpark(DIRECTORY.resolve(name), Stream.concat(quick.stream(), jvmOptions.stream()).toList());
     }
 }

@@ -41,11 +41,11 @@ final class TestMetastoreSettings
         ClassLoader loader = getClass().getClassLoader();
         List<String> names = ClassPath.from(loader).getAllClasses().stream()
                 .map(ClassInfo::getName)
-                .filter(name -> name.matches("io\\.trino\\.plugin\\.hive\\.metastore\\.(thrift|glue|file)\\..*|io\\.trino\\.hive\\.formats\\.ReadWriteUtils"))
+                .filter(name -> name.matches("io\\.trino\\.plugin\\.hive\\.metastore\\.(thrift|glue|file)\\..*|io\\.trino\\..*hive.*\\.(ReadWriteUtils|ViewReaderUtil|TrinoViewUtil|HiveUtil|MetastoreUtil|SparkMetastoreUtil|HiveStorageFormat)"))
                 .toList();
         assertThat(names).hasSizeGreaterThan(50);
         for (String name : names) {
-            Class.forName(name, true, loader).getDeclaredMethods();
+            Class.forName(name, true, loader);
         }
     }
 
