@@ -84,7 +84,12 @@ final class TestMetastores
                 .serverProperties(Map.of("plugin.dir", "../plugin," + LocalHive.installConnector(DIRECTORY.resolve("plugin"))))
                 .catalog("hive", with(onHive, Map.of("delta.hive-catalog-name", "hive_other")))
                 .catalog("hive_cached", with(onHive, Map.of("hive.metastore-cache-ttl", "1h", "hive.metastore.thrift.impersonation.enabled", "true", "hive.user-metastore-cache-ttl", "1h")))
-                .catalog("hive_other", with(thrift, other, Map.of("fs.local.enabled", "true", "local.location", "/", "hive.delta-lake-catalog-name", "hive", "hive.non-managed-table-writes-enabled", "true")))
+                .catalog("hive_other", with(thrift, other, Map.of(
+                        "hive.delta-lake-catalog-name", "hive",
+                        "fs.local.enabled", "true",
+                        "local.location", "/",
+                        "hive.recursive-directories", "true",
+                        "hive.temporary-staging-directory-enabled", "false")))
                 .catalog("glue", with(onGlue, Map.of("delta.hive-catalog-name", "glue_other")))
                 .catalog("glue_cached", with(onGlue, Map.of("hive.metastore-cache-ttl", "1h", "delta.hide-non-delta-lake-tables", "true")))
                 .catalog("glue_other", with(emulated, other, Map.of("hive.delta-lake-catalog-name", "glue")))
@@ -292,7 +297,8 @@ final class TestMetastores
                 reader.query("DROP VIEW both_tables");
                 reader.query("DROP TABLE managed");
                 reader.query("DROP TABLE external");
-                assertThat(filesIn(managed)).isEmpty();
+                // The stock connector takes every table that Hive 4 has stored for an external one
+                assertThat(filesIn(managed).isEmpty()).isEqualTo(reader.equals(trino));
                 assertThat(filesIn(external)).isNotEmpty();
             }
         }
