@@ -38,6 +38,19 @@
             <groupId>io.trino</groupId>
             <artifactId>trino-client</artifactId>
         </dependency>
+
+        <!-- On a local disk it needs nothing that the server lacks -->
+        <dependency>
+            <groupId>io.trino</groupId>
+            <artifactId>trino-exchange-filesystem</artifactId>
+            <exclusions>
+                <exclusion>
+                    <groupId>*</groupId>
+                    <artifactId>*</artifactId>
+                </exclusion>
+            </exclusions>
+        </dependency>
+
         <dependency>
             <groupId>io.trino</groupId>
             <artifactId>trino-jdbc</artifactId>

@@ -309,6 +309,25 @@
     <build>
         <plugins>
             <plugin>
+                <!-- The file cache's table of settings names one enum of RocksDB, whose jar takes 53 MB -->
+                <artifactId>maven-dependency-plugin</artifactId>
+                <executions>
+                    <execution>
+                        <id>rocksdb-enum</id>
+                        <goals>
+                            <goal>unpack-dependencies</goal>
+                        </goals>
+                        <phase>prepare-package</phase>
+                        <configuration>
+                            <includeArtifactIds>rocksdbjni</includeArtifactIds>
+                            <includes>org/rocksdb/CompressionType.class</includes>
+                            <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+                            <overWriteReleases>true</overWriteReleases>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
+            <plugin>
                 <!-- trino-maven-plugin needs Maven 3.9, and a plugin is only a folder of jars -->
                 <artifactId>maven-assembly-plugin</artifactId>
                 <configuration>

@@ -1,7 +1,13 @@
 package io.trino.plugin.deltaforge;
 
 import com.google.common.collect.Maps;
+import io.airlift.slice.Slices;
 import io.trino.Session;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoInputFile;
+import io.trino.filesystem.memory.MemoryInputFile;
+import io.trino.plugin.deltaforge.parquet.ParquetFiles;
+import io.trino.plugin.deltaforge.parquet.ParquetReaderConfig;
 import io.trino.testing.AbstractTestQueryFramework;
 import io.trino.testing.QueryRunner;
 import org.junit.jupiter.api.Test;
@@ -12,7 +18,11 @@ import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -78,6 +88,22 @@ final class TestCounters
         Map<String, Long> warm = changeOf(query);
         assertThat(warm.get("LogCacheHits")).isPositive();
         assertThat(warm.get("LogCacheMisses")).isZero();
+    }
+
+    @Test
+    void testFooterCache()
+            throws IOException
+    {
+        assertUpdate("CREATE TABLE footers AS SELECT 1 x", 1);
+        byte[] content = Files.readAllBytes(Path.of(URI.create((String) computeScalar("SELECT \"$path\" FROM footers"))));
+        // Only the footers of object stores are kept
+        TrinoInputFile file = new MemoryInputFile(Location.of("s3://bucket/part-0.parquet"), Slices.wrappedBuffer(content));
+        ParquetFiles parquet = new ParquetFiles(new ParquetReaderConfig());
+        for (int read = 0; read < 3; read++) {
+            parquet.outline(file);
+        }
+        assertThat(parquet.footerCacheStats().missCount()).isEqualTo(1);
+        assertThat(parquet.footerCacheStats().hitCount()).isEqualTo(2);
     }
 
     @Test

@@ -13,12 +13,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The one server, one Spark and one warehouse that all tests share. Each starts when first used. Their logs stay in {@code target/lake}.
+ * The one server, one Spark and one warehouse that all tests share. Each starts when first used.
+ * They live outside the checkout, as an installation does. Their logs stay until the next run, behind the link {@code target/lake}.
  */
 final class Lake
 {
     static final String SCHEMA = "product";
-    static final Path DIRECTORY = Project.TARGET.resolve("lake");
+    static final Path DIRECTORY = newDirectory();
     static final Path WAREHOUSE = DIRECTORY.resolve("warehouse");
     static final LocalSpark SPARK;
 
@@ -26,7 +27,6 @@ final class Lake
 
     static {
         try {
-            Directories.recreate(DIRECTORY);
             Files.createDirectories(WAREHOUSE.resolve(SCHEMA));
             SPARK = spark("spark", List.of("-Xmx3g"));
         }
@@ -37,6 +37,21 @@ final class Lake
     }
 
     private Lake() {}
+
+    private static Path newDirectory()
+    {
+        try {
+            Path link = Project.TARGET.resolve("lake");
+            if (Files.exists(link)) {
+                Directories.delete(link.toRealPath());
+            }
+            Files.deleteIfExists(link);
+            return Files.createSymbolicLink(link, Files.createTempDirectory("deltaforge-lake")).toRealPath();
+        }
+        catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
     static synchronized LocalTrino trino()
     {

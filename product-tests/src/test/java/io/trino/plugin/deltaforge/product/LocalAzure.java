@@ -50,6 +50,7 @@ final class LocalAzure
 
     private final Closer closer = Closer.create();
     private final Path keyStore;
+    private final StoreProxy front;
     private final ServerSocket tunnels;
 
     LocalAzure(Path directory)
@@ -66,7 +67,7 @@ final class LocalAzure
         closer.register(process::destroyForcibly);
         try {
             createContainer(azurite);
-            StoreProxy front = new StoreProxy(https, azurite, List.of(new FlatNamespace()));
+            front = new StoreProxy(https, azurite, List.of(new FlatNamespace()));
             closer.register(front::close);
             tunnels = closer.register(new ServerSocket(0, 100, Loopback.ADDRESS));
             Thread.ofPlatform().daemon().start(() -> acceptTunnels(front.uri().getPort()));
@@ -80,6 +81,11 @@ final class LocalAzure
     Map<String, String> catalogSettings()
     {
         return Map.of("deltaforge.warehouse", "abfss://%s@%s.dfs.localhost/lake".formatted(CONTAINER, ACCOUNT), "azure.endpoint", "localhost", "azure.access-key", KEY);
+    }
+
+    StoreProxy front()
+    {
+        return front;
     }
 
     List<String> jvmOptions()

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import java.io.IOException;
@@ -49,6 +50,8 @@ final class TestObjectStores
     private final Closer closer = Closer.create();
     private StoreProxy counter;
     private StoreProxy careless;
+    private StoreProxy denying;
+    private Map<String, StoreProxy> fronts;
     private LocalTrino trino;
 
     @BeforeAll
@@ -57,7 +60,8 @@ final class TestObjectStores
     {
         Files.createDirectories(BUCKET);
         LocalAzure azure = closer.register(new LocalAzure(DIRECTORY.resolve("azurite")));
-        GcsStub gcs = closer.register(new GcsStub(DIRECTORY.resolve("gcs")));
+        LocalGcs gcs = closer.register(new LocalGcs(DIRECTORY.resolve("gcs")));
+        fronts = Map.of("azure", azure.front(), "gcs", gcs.front());
         LocalS3 s3 = new LocalS3(DIRECTORY.resolve("s3"), BUCKET.getParent(), true);
         closer.register(s3::close);
         LocalS3 unsigned = new LocalS3(DIRECTORY.resolve("unsigned"), BUCKET.getParent(), false);
@@ -67,6 +71,8 @@ final class TestObjectStores
         careless = new StoreProxy(unsigned.uri());
         closer.register(careless::close);
         careless.hideHeader("If-None-Match");
+        denying = new StoreProxy(s3.uri());
+        closer.register(denying::close);
 
         String cache = Directories.recreate(DIRECTORY.resolve("cache")).toString();
         trino = Lake.server("stores/trino")
@@ -76,10 +82,12 @@ final class TestObjectStores
                 .catalog("counted", s3Catalog(counter.uri(), Map.of()))
                 .catalog("cached", s3Catalog(counter.uri(), Map.of("fs.cache.enabled", "true", "fs.cache.directories", cache, "fs.cache.max-sizes", "100MB")))
                 .catalog("careless", s3Catalog(careless.uri(), Map.of()))
+                .catalog("denying", s3Catalog(denying.uri(), Map.of()))
                 .catalog("locked_out", s3Catalog(s3.uri(), Map.of("s3.aws-secret-key", WRONG_KEY)))
                 .catalog("azure", catalog("azure", azure.catalogSettings()))
                 .catalog("azure_other", catalog("azure", azure.catalogSettings()))
                 .catalog("gcs", catalog("gcs", gcs.catalogSettings()))
+                .catalog("gcs_other", catalog("gcs", gcs.catalogSettings()))
                 .start();
         closer.register(trino::close);
     }
@@ -92,7 +100,7 @@ final class TestObjectStores
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"s3", "azure"})
+    @ValueSource(strings = {"s3", "azure", "gcs"})
     void testMainJob(String catalog)
     {
         try (TrinoSession session = inNewSchema(catalog, "job")) {
@@ -136,7 +144,7 @@ final class TestObjectStores
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"s3", "azure"})
+    @ValueSource(strings = {"s3", "azure", "gcs"})
     void testRacingWriters(String catalog)
     {
         try (TrinoSession session = inNewSchema(catalog, "race")) {
@@ -148,7 +156,7 @@ final class TestObjectStores
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"s3", "azure"})
+    @ValueSource(strings = {"s3", "azure", "gcs"})
     void testNames(String catalog)
     {
         try (TrinoSession session = inNewSchema(catalog, "names")) {
@@ -231,11 +239,42 @@ final class TestObjectStores
         }
     }
 
-    @Test
-    void testGcsClientSignsInAndLists()
+    /**
+     * The GCS client asks for an object's description before it reads it. Azure's check of the namespace never reaches the count.
+     */
+    @ParameterizedTest
+    @CsvSource({"azure, 2", "gcs, 3"})
+    void testRequestsOfWarmQueryInOtherStores(String catalog, int logRequests)
     {
-        try (TrinoSession session = trino.connect()) {
-            assertThat(session.query("SHOW SCHEMAS FROM gcs").column("Schema")).contains("sales");
+        try (TrinoSession session = inNewSchema(catalog, "requests")) {
+            session.query("CREATE TABLE t WITH (clustered_by = ARRAY['orderkey']) AS " + ORDERS);
+            String query = "SELECT custkey FROM t WHERE orderkey = 1";
+            session.query(query);
+            fronts.get(catalog).takeRequests();
+            assertThat(session.query(query).onlyLong()).isEqualTo(370);
+            // Other tests use the store meanwhile
+            assertThat(fronts.get(catalog).takeRequests()).filteredOn(request -> request.contains("requests") && !request.contains("part-")).hasSize(logRequests);
+        }
+    }
+
+    @Test
+    void testDeniedCommit()
+    {
+        try (TrinoSession session = inNewSchema("denying", "denied")) {
+            session.query("CREATE TABLE t (x bigint)");
+            String commit = "/my-bucket/lake/denied/t/_delta_log/00000000000000000001.json";
+
+            denying.failWrites(commit, List.of(403));
+            assertThatThrownBy(() -> session.query("INSERT INTO t VALUES 1")).hasMessageContainingAll("storage refused", "403", "Nothing was changed");
+            assertThat(BUCKET.resolve("lake/denied/t")).isDirectoryNotContaining("glob:**.parquet");
+
+            // The first try may still arrive, and then names the data file
+            denying.failWrites(commit, List.of(500, 403, 403, 403));
+            assertThatThrownBy(() -> session.query("INSERT INTO t VALUES 2")).hasMessageContaining("may or may not");
+            assertThat(BUCKET.resolve("lake/denied/t")).isDirectoryContaining("glob:**.parquet");
+
+            session.query("INSERT INTO t VALUES 3");
+            assertThat(session.query("SELECT x FROM t").onlyLong()).isEqualTo(3);
         }
     }
 

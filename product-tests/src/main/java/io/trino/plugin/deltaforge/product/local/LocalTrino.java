@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 
+import static com.google.common.base.Preconditions.checkState;
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
 
 /**
@@ -63,6 +64,15 @@ public final class LocalTrino
     public int awaitExit()
     {
         return nodes.getFirst().process().onExit().join().exitValue();
+    }
+
+    /**
+     * Ends the last worker without warning, as a failing machine would.
+     */
+    public void killWorker()
+    {
+        checkState(nodes.size() > 1, "There is no worker");
+        nodes.getLast().process().destroyForcibly().onExit().join();
     }
 
     @Override
@@ -124,6 +134,7 @@ public final class LocalTrino
         private TrinoRelease release = TrinoRelease.DELTAFORGE;
         private int port;
         private int workers;
+        private boolean exchangeStorage;
 
         private Builder(Path directory, Path warehouse)
         {
@@ -152,6 +163,15 @@ public final class LocalTrino
         public Builder workers(int workers)
         {
             this.workers = workers;
+            return this;
+        }
+
+        /**
+         * Lets queries run with {@code retry_policy = 'TASK'}.
+         */
+        public Builder withExchangeStorage()
+        {
+            exchangeStorage = true;
             return this;
         }
 
@@ -230,6 +250,9 @@ public final class LocalTrino
 
             Path home = directory.resolve(name);
             write(home.resolve("config.properties"), config, serverProperties);
+            if (exchangeStorage) {
+                write(home.resolve("etc/exchange-manager.properties"), Map.of("exchange-manager.name", "filesystem", "exchange.base-directories", directory.resolve("exchange").toString()), Map.of());
+            }
             List<String> options = new ArrayList<>(jvmOptions);
             options.add("-Dconfig=config.properties");
             Path log = home.resolve("server.log");

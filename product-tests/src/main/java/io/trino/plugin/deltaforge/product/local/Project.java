@@ -51,7 +51,7 @@ public final class Project
         return new HashMap<>(Maps.fromProperties(catalog));
     }
 
-    static Path pluginZip()
+    public static Path pluginZip()
             throws IOException
     {
         try (Stream<Path> files = Files.list(ROOT.resolve("trino-deltaforge/target"))) {

@@ -15,6 +15,8 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,7 +27,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import static java.util.Locale.ENGLISH;
 
 /**
- * Stands before an object store on 127.0.0.1 to count its requests, delay them, or hide a header from it.
+ * Stands before an object store on 127.0.0.1 to count its requests, delay them, answer some itself, or hide a header from it.
  */
 public final class StoreProxy
         implements AutoCloseable
@@ -36,6 +38,7 @@ public final class StoreProxy
     private final ExecutorService executor = Executors.newCachedThreadPool();
     private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
     private final Set<String> hiddenHeaders = ConcurrentHashMap.newKeySet();
+    private final Map<String, Queue<Integer>> failures = new ConcurrentHashMap<>();
     private final HttpServer server;
     private final HttpClient client;
     private volatile Duration delay = Duration.ZERO;
@@ -73,6 +76,14 @@ public final class StoreProxy
         this.delay = delay;
     }
 
+    /**
+     * Answers the next writes of one object with these HTTP statuses, and keeps them from the store.
+     */
+    public void failWrites(String path, List<Integer> statuses)
+    {
+        failures.put(path, new LinkedBlockingQueue<>(statuses));
+    }
+
     public void hideHeader(String name)
     {
         hiddenHeaders.add(name.toLowerCase(ENGLISH));
@@ -106,6 +117,11 @@ public final class StoreProxy
                     .method(method, BodyPublishers.ofByteArray(exchange.getRequestBody().readAllBytes()));
             exchange.getRequestHeaders().forEach((name, values) -> values.stream().filter(_ -> passes(name)).forEach(value -> request.header(name, value)));
             Thread.sleep(delay);
+            Queue<Integer> statuses = failures.get(exchange.getRequestURI().getPath());
+            if (method.equals("PUT") && statuses != null && !statuses.isEmpty()) {
+                exchange.sendResponseHeaders(statuses.remove(), -1);
+                return;
+            }
             HttpResponse<byte[]> response = client.send(request.build(), BodyHandlers.ofByteArray());
 
             response.headers().map().forEach((name, values) -> {

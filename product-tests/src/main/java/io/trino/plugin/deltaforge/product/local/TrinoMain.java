@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.product.local;
 
 import com.google.inject.Inject;
 import com.google.inject.Module;
+import io.trino.plugin.exchange.filesystem.FileSystemExchangePlugin;
 import io.trino.plugin.tpch.TpchPlugin;
 import io.trino.server.PluginInstaller;
 import io.trino.server.PluginManager;
@@ -14,7 +15,7 @@ import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 
 /**
- * Trino's server, with the TPC-H connector built in as a source of data.
+ * Trino's server, with the TPC-H connector built in as a source of data, and the exchange manager that task retries need.
  */
 public final class TrinoMain
         extends Server
@@ -44,6 +45,7 @@ public final class TrinoMain
         {
             manager.loadPlugins();
             manager.installPlugin(new TpchPlugin());
+            manager.installPlugin(new FileSystemExchangePlugin());
         }
 
         @Override
