@@ -144,6 +144,7 @@ final class TestMovingOver
         finally {
             logger.setFilter(null);
         }
+        assertThat(warnings).hasSize(WITHOUT_EFFECT.size());
         WITHOUT_EFFECT.keySet().forEach(name -> assertThat(warnings).anyMatch(warning -> warning.startsWith("Catalog setting %s has no effect and can be removed: ".formatted(name))));
     }
 

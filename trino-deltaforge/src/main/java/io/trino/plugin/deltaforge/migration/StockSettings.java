@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.migration;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Binder;
+import com.google.inject.Inject;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.airlift.configuration.ConfigPropertyMetadata;
 import io.airlift.log.Logger;
@@ -61,6 +62,18 @@ public final class StockSettings
      */
     private record Rule(String names, Predicate<String> harmless, String reason) {}
 
+    /**
+     * Logged on injection, which happens once, whereas a module is set up twice.
+     */
+    private record Warning(String setting, String reason)
+    {
+        @Inject
+        void log()
+        {
+            log.warn("Catalog setting %s has no effect and can be removed: %s.", setting, reason);
+        }
+    }
+
     @Override
     protected void setup(Binder binder)
     {
@@ -68,7 +81,7 @@ public final class StockSettings
         getProperties().forEach((name, value) -> RULES.stream().filter(rule -> name.matches(rule.names())).findFirst().ifPresent(rule -> {
             consumeProperty(new ConfigPropertyMetadata(name, true));
             if (rule.harmless().test(value)) {
-                log.warn("Catalog setting %s has no effect and can be removed: %s.", name, rule.reason());
+                binder.requestInjection(new Warning(name, rule.reason()));
             }
             else {
                 binder.addError("Remove the catalog setting %s: %s.", name, rule.reason());
