@@ -16,6 +16,7 @@ public final class InspectModule
     {
         Multibinder<ConnectorTableFunction> functions = newSetBinder(binder, ConnectorTableFunction.class);
         functions.addBinding().to(ClusteringInformationFunction.class).in(SINGLETON);
+        functions.addBinding().to(LayoutSvgFunction.class).in(SINGLETON);
         functions.addBinding().to(OptimizePlanFunction.class).in(SINGLETON);
         functions.addBinding().to(TableChangesFunction.class).in(SINGLETON);
         functions.addBinding().to(VacuumPlanFunction.class).in(SINGLETON);

@@ -22,6 +22,7 @@ public record Inspection(String location, long version, @JsonTypeInfo(use = Json
      */
     @JsonSubTypes({
             @JsonSubTypes.Type(ClusteringInformationFunction.Measure.class),
+            @JsonSubTypes.Type(LayoutSvgFunction.Draw.class),
             @JsonSubTypes.Type(OptimizePlanFunction.PlanOptimize.class),
             @JsonSubTypes.Type(VacuumPlanFunction.PlanVacuum.class),
     })

@@ -220,6 +220,7 @@ final class TestInspection
                     "SELECT operation_parameters FROM \"by_key$history\"",
                     "TABLE \"by_key$clustering\"",
                     "SELECT * FROM TABLE(system.clustering_information('test', 'by_key'))",
+                    "SELECT * FROM TABLE(system.layout_svg('test', 'by_key'))",
                     "SELECT * FROM TABLE(system.optimize_plan('test', 'by_key'))",
                     "SELECT path FROM \"by_partition$files\"",
                     "SELECT count(*) FROM \"by_partition$partitions\"",

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.product.demo;
 
+import com.google.common.collect.Streams;
 import io.trino.plugin.deltaforge.product.local.Directories;
 import io.trino.plugin.deltaforge.product.local.LocalTrino;
 import io.trino.plugin.deltaforge.product.local.Project;
@@ -8,6 +9,7 @@ import io.trino.plugin.deltaforge.product.local.Rows;
 import io.trino.plugin.deltaforge.product.local.TrinoSession;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +36,12 @@ public final class Demo
             "sale_date = DATE '1995-06-15'",
             "rep_id = 4242 AND year(sale_date) = 1995");
 
-    private record Cost(Rows answer, long files, long rows, Duration time) {}
+    private static final String KEYS = "ARRAY['rep_id', 'sale_date']";
+    private static final String PICTURE = "SELECT svg FROM TABLE(lake.system.layout_svg('demo', 'sales_transactions', %s))".formatted(KEYS);
+
+    record Cost(Rows answer, long files, long rows, Duration time) {}
+
+    record Comparison(String filter, Cost before, Cost after) {}
 
     private Demo() {}
 
@@ -52,17 +59,19 @@ public final class Demo
             show(session, "SET SESSION lake.target_max_file_size = '1MB'");
             show(session, CREATE_TABLE);
             List<Cost> before = FILTERS.stream().map(filter -> measure(session, filter)).toList();
+            String pictureBefore = session.query(PICTURE).onlyValue();
 
             IO.println();
-            show(session, "ALTER TABLE sales_transactions SET PROPERTIES clustered_by = ARRAY['rep_id', 'sale_date']");
+            show(session, "ALTER TABLE sales_transactions SET PROPERTIES clustered_by = " + KEYS);
             IO.println(OPTIMIZE + ";");
             for (List<String> metric : session.metrics(OPTIMIZE).values()) {
                 IO.println("  %-32s %,12d".formatted(metric.get(0), Long.parseLong(metric.get(1))));
             }
 
-            for (int i = 0; i < FILTERS.size(); i++) {
-                compare(FILTERS.get(i), before.get(i), measure(session, FILTERS.get(i)));
-            }
+            List<Comparison> queries = Streams.zip(FILTERS.stream(), before.stream(), (filter, cost) -> new Comparison(filter, cost, measure(session, filter))).toList();
+            queries.forEach(Demo::print);
+            Path page = Files.writeString(directory.resolve("layout.html"), DemoPage.html(pictureBefore, session.query(PICTURE).onlyValue(), queries));
+            IO.println("\nThe layout before and after is drawn in " + page.toUri());
         }
         IO.println("\nTo try your own queries on lake.demo.sales_transactions, run these in two terminals:");
         IO.println("  ./deltaforge server %s%n  ./deltaforge sql --schema demo".formatted(Project.ROOT.relativize(warehouse)));
@@ -87,13 +96,13 @@ public final class Demo
         return new Cost(answer, info.filesSelected(), info.rowsDecoded(), time);
     }
 
-    private static void compare(String filter, Cost before, Cost after)
+    private static void print(Comparison query)
     {
-        after.answer().assertSameAs(before.answer(), filter);
-        IO.println("%n%s%s;".formatted(QUERY, filter));
+        query.after().answer().assertSameAs(query.before().answer(), query.filter());
+        IO.println("%n%s%s;".formatted(QUERY, query.filter()));
         IO.println("  %-8s %12s %12s %10s   %s".formatted("", "files read", "rows read", "time", "answer"));
-        print("before", before);
-        print("after", after);
+        print("before", query.before());
+        print("after", query.after());
     }
 
     private static void print(String label, Cost cost)
