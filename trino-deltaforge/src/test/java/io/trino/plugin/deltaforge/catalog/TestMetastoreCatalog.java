@@ -167,6 +167,15 @@ final class TestMetastoreCatalog
     }
 
     @Test
+    void testFailingMetastoreIsNoTable()
+            throws IOException
+    {
+        assertUpdate("CREATE SCHEMA failing WITH (location = '%s')".formatted(root.resolve("failing")));
+        Files.writeString(Files.createDirectories(root.resolve("metastore/failing/t")).resolve(".trinoSchema"), "damaged");
+        assertRefused("CREATE TABLE IF NOT EXISTS failing.t (x int)", "Could not read table schema");
+    }
+
+    @Test
     void testDropSchema()
     {
         Path directory = root.resolve("doomed");
