@@ -46,8 +46,7 @@ public final class ColumnPrivacy
         this.rules = rules.orElseGet(AllowAllAccessControl::new);
         this.types = requireNonNull(types, "types is null");
         isPrivate = config.privateColumnPattern().map(Pattern::asMatchPredicate).orElse(_ -> false);
-        // All rules are the server's, and nothing says which columns they protect
-        unrestricted = rules.isEmpty() && config.getPrivateColumns().isEmpty() ? Disclosure.SKIPPING : Disclosure.RANGE;
+        unrestricted = config.isColumnRangesEnabled() ? Disclosure.RANGE : Disclosure.SKIPPING;
     }
 
     /**

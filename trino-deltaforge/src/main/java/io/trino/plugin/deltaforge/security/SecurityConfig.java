@@ -25,6 +25,8 @@ public class SecurityConfig
 
     private Security security = Security.ALLOW_ALL;
     private Optional<String> privateColumns = Optional.empty();
+    // The server may hide rows or values from a user without the connector knowing
+    private boolean columnRangesEnabled;
 
     @NotNull
     public Security getSecurity()
@@ -50,6 +52,19 @@ public class SecurityConfig
     public SecurityConfig setPrivateColumns(String privateColumns)
     {
         this.privateColumns = Optional.ofNullable(privateColumns);
+        return this;
+    }
+
+    public boolean isColumnRangesEnabled()
+    {
+        return columnRangesEnabled;
+    }
+
+    @Config("deltaforge.column-ranges-enabled")
+    @ConfigDescription("Tell the optimizer, and so SHOW STATS, the least and the greatest value of each column")
+    public SecurityConfig setColumnRangesEnabled(boolean columnRangesEnabled)
+    {
+        this.columnRangesEnabled = columnRangesEnabled;
         return this;
     }
 

@@ -25,7 +25,7 @@ final class TestAlterTable
     protected QueryRunner createQueryRunner()
             throws Exception
     {
-        return DeltaforgeQueryRunner.builder().withOneWriter().build();
+        return DeltaforgeQueryRunner.builder().addCatalogProperty("deltaforge.column-ranges-enabled", "true").withOneWriter().build();
     }
 
     @Test

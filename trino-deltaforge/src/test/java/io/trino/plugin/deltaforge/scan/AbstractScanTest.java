@@ -42,6 +42,7 @@ abstract class AbstractScanTest
             throws Exception
     {
         return DeltaforgeQueryRunner.builder()
+                .addCatalogProperty("deltaforge.column-ranges-enabled", "true")
                 .amendSession(session -> session.setSystemProperty("task_min_writer_count", "1"))
                 .build();
     }

@@ -44,6 +44,7 @@ final class TestAccessControl
     private static final long REGIONS = 5;
     // Only a dynamic filter can tell that no salary is this high
     private static final String JOIN = "SELECT id FROM staff JOIN (SELECT CAST(999990 + regionkey AS integer) salary FROM tpch.tiny.region) USING (salary)";
+    private static final String RANGES = "deltaforge.column-ranges-enabled";
     private static final String RULES =
             """
             {"functions": [{"schema": "system|builtin", "privileges": ["EXECUTE", "GRANT_EXECUTE"]}],
@@ -83,10 +84,11 @@ final class TestAccessControl
     void createCatalogsAndTables()
             throws IOException
     {
-        createCatalog("ruled", Map.of("delta.security", "file", "security.config-file", Files.writeString(directory.resolve("catalog.json"), RULES.formatted("")).toString()));
+        createCatalog("ruled", Map.of(RANGES, "true", "delta.security", "file", "security.config-file", Files.writeString(directory.resolve("catalog.json"), RULES.formatted("")).toString()));
         createCatalog("frozen", Map.of("delta.security", "read-only"));
         createCatalog("central", Map.of("delta.security", "SYSTEM"));
-        createCatalog("listed", Map.of("delta.security", "system", "deltaforge.private-columns", "test\\..*\\.(Salary|home)"));
+        createCatalog("plain", Map.of());
+        createCatalog("listed", Map.of(RANGES, "true", "delta.security", "system", "deltaforge.private-columns", "test\\..*\\.(Salary|home)"));
 
         // Team 1 shares its file with team 2, and team 3 has the other
         assertUpdate("CREATE TABLE staff (id int, team int, salary int, home row(zip int)) WITH (clustered_by = ARRAY['salary'], change_data_feed_enabled = true)");
@@ -204,7 +206,7 @@ final class TestAccessControl
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ruled", "central", "listed"})
+    @ValueSource(strings = {"plain", "ruled", "central", "listed"})
     void testStatisticsShowNoHiddenValue(String catalog)
     {
         for (String user : List.of("masked", "filtered")) {
