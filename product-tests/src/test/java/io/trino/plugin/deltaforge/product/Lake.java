@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -57,7 +58,13 @@ final class Lake
     {
         if (trino == null) {
             try {
-                trino = server("trino").start();
+                trino = server("trino")
+                        .catalog("guarded", Map.of(
+                                "connector.name", "deltaforge",
+                                "deltaforge.warehouse", WAREHOUSE.toString(),
+                                "delta.security", "file",
+                                "security.config-file", Project.ROOT.resolve("product-tests/src/test/resources/access-rules.json").toString()))
+                        .start();
             }
             catch (IOException e) {
                 throw new UncheckedIOException(e);

@@ -20,6 +20,7 @@ import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -79,6 +80,22 @@ public final class TrinoSession
                 return new Rows(List.of("rows"), List.of(List.of(String.valueOf(statement.getLargeUpdateCount()))));
             }
             try (ResultSet result = statement.getResultSet()) {
+                return read(result);
+            }
+        }
+        catch (SQLException e) {
+            throw new QueryException(e.getMessage(), sql, e);
+        }
+    }
+
+    public Rows prepared(String sql, List<?> parameters)
+    {
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            statement.unwrap(TrinoStatement.class).setProgressMonitor(stats -> lastQueryId = stats.getQueryId());
+            for (int index = 0; index < parameters.size(); index++) {
+                statement.setObject(index + 1, parameters.get(index));
+            }
+            try (ResultSet result = statement.executeQuery()) {
                 return read(result);
             }
         }
