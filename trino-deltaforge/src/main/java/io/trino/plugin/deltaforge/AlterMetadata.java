@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge;
 
 import com.google.common.collect.ImmutableList;
+import io.trino.plugin.deltaforge.background.Background;
 import io.trino.plugin.deltaforge.ddl.AlterTable;
 import io.trino.plugin.deltaforge.ddl.SetProperties;
 import io.trino.plugin.deltaforge.expression.ColumnDefaults;
@@ -11,6 +12,7 @@ import io.trino.spi.connector.ColumnPosition;
 import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.type.Type;
 
 import java.util.List;
@@ -23,12 +25,15 @@ import java.util.Optional;
 interface AlterMetadata
         extends ConnectorMetadata
 {
+    Background background();
+
     Snapshot snapshot(ConnectorTableHandle table);
 
     @Override
     default void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
     {
-        SetProperties.run(snapshot(table), properties);
+        SchemaTableName name = getTableName(session, table);
+        background().changeTable(name, name, () -> SetProperties.run(snapshot(table), properties));
     }
 
     @Override

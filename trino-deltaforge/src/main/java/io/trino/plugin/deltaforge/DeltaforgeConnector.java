@@ -9,6 +9,7 @@ import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSinkProvider
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorPageSourceProvider;
 import io.trino.plugin.base.classloader.ClassLoaderSafeConnectorSplitManager;
 import io.trino.plugin.base.classloader.ClassLoaderSafeNodePartitioningProvider;
+import io.trino.plugin.base.classloader.ClassLoaderSafeSystemTable;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.plugin.deltaforge.analyze.AnalyzeOptions;
 import io.trino.plugin.deltaforge.ddl.SchemaProperties;
@@ -25,6 +26,7 @@ import io.trino.spi.connector.ConnectorPageSourceProvider;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorSplitManager;
 import io.trino.spi.connector.ConnectorTransactionHandle;
+import io.trino.spi.connector.SystemTable;
 import io.trino.spi.connector.TableProcedureMetadata;
 import io.trino.spi.function.FunctionProvider;
 import io.trino.spi.function.table.ConnectorTableFunction;
@@ -37,6 +39,7 @@ import java.util.Optional;
 import java.util.Set;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.spi.connector.ConnectorCapabilities.DEFAULT_COLUMN_VALUE;
 import static io.trino.spi.connector.ConnectorCapabilities.NOT_NULL_COLUMN_CONSTRAINT;
 import static io.trino.spi.transaction.IsolationLevel.REPEATABLE_READ;
@@ -58,6 +61,7 @@ final class DeltaforgeConnector
     private final Set<Procedure> procedures;
     private final Set<TableProcedureMetadata> tableProcedures;
     private final Set<ConnectorTableFunction> tableFunctions;
+    private final Set<SystemTable> systemTables;
     private final FunctionProvider functionProvider;
     private final Optional<ConnectorAccessControl> accessControl;
 
@@ -74,6 +78,7 @@ final class DeltaforgeConnector
             Set<Procedure> procedures,
             Set<TableProcedureMetadata> tableProcedures,
             Set<ConnectorTableFunction> tableFunctions,
+            Set<SystemTable> systemTables,
             Optional<ConnectorAccessControl> accessControl,
             FunctionProvider functionProvider)
     {
@@ -88,6 +93,7 @@ final class DeltaforgeConnector
         this.procedures = ImmutableSet.copyOf(procedures);
         this.tableProcedures = ImmutableSet.copyOf(tableProcedures);
         this.tableFunctions = ImmutableSet.copyOf(tableFunctions);
+        this.systemTables = systemTables.stream().map(table -> new ClassLoaderSafeSystemTable(table, classLoader)).collect(toImmutableSet());
         this.functionProvider = requireNonNull(functionProvider, "functionProvider is null");
         this.accessControl = accessControl.map(rules -> new ClassLoaderSafeConnectorAccessControl(new CallAccessControl(rules, transactions), classLoader));
     }
@@ -96,7 +102,7 @@ final class DeltaforgeConnector
     public ConnectorTransactionHandle beginTransaction(IsolationLevel isolationLevel, boolean readOnly, boolean autoCommit)
     {
         checkConnectorSupports(REPEATABLE_READ, isolationLevel);
-        return transactions.begin();
+        return transactions.begin(autoCommit);
     }
 
     @Override
@@ -183,6 +189,12 @@ final class DeltaforgeConnector
     public Set<ConnectorTableFunction> getTableFunctions()
     {
         return tableFunctions;
+    }
+
+    @Override
+    public Set<SystemTable> getSystemTables()
+    {
+        return systemTables;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge;
 import com.google.inject.Module;
 import io.airlift.bootstrap.Bootstrap;
 import io.trino.plugin.base.ConnectorContextModule;
+import io.trino.plugin.deltaforge.scan.Foreground;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.Connector;
 import io.trino.spi.connector.ConnectorContext;
@@ -17,6 +18,8 @@ public class DeltaforgeConnectorFactory
         implements ConnectorFactory
 {
     private final Module extension;
+    // One for all catalogs, as several can reach the same table
+    private final Foreground foreground = new Foreground();
 
     /**
      * @param extension more bindings, such as a {@code TrinoFileSystemFactory} that takes the place of the default
@@ -37,7 +40,7 @@ public class DeltaforgeConnectorFactory
     {
         checkStrictSpiVersionMatch(context, this);
         try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            return new Bootstrap("io.trino.bootstrap.catalog." + catalogName, new ConnectorContextModule(catalogName, context), new DeltaforgeModule(), extension)
+            return new Bootstrap("io.trino.bootstrap.catalog." + catalogName, new ConnectorContextModule(catalogName, context), new DeltaforgeModule(foreground), extension)
                     .doNotInitializeLogging()
                     .disableSystemProperties()
                     .setRequiredConfigurationProperties(config)

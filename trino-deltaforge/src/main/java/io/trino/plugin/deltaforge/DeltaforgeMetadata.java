@@ -5,6 +5,7 @@ import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.analyze.Analyze;
 import io.trino.plugin.deltaforge.analyze.Estimates;
+import io.trino.plugin.deltaforge.background.Background;
 import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.change.ChangeScan;
 import io.trino.plugin.deltaforge.change.RowAddress;
@@ -20,6 +21,7 @@ import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.maintenance.OptimizeStatement;
 import io.trino.plugin.deltaforge.maintenance.RewriteColumn;
 import io.trino.plugin.deltaforge.maintenance.RewriteScan;
+import io.trino.plugin.deltaforge.scan.HeldTables;
 import io.trino.plugin.deltaforge.scan.PartitionFilterRule;
 import io.trino.plugin.deltaforge.scan.PinnedSnapshots;
 import io.trino.plugin.deltaforge.scan.Pushdown;
@@ -100,9 +102,10 @@ final class DeltaforgeMetadata
     private final Analyze analyze;
     private final Estimates estimates;
     private final ColumnPrivacy privacy;
+    private final Background background;
 
     @Inject
-    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, RowChanges changes, OptimizeStatement optimize, MetadataTables metadataTables, Analyze analyze, Estimates estimates, ColumnPrivacy privacy)
+    DeltaforgeMetadata(Catalog catalog, PinnedSnapshots snapshots, SqlTypes types, TableDescriber describer, TableListing listing, CreateTable createTable, Insert insert, RowChanges changes, OptimizeStatement optimize, MetadataTables metadataTables, Analyze analyze, Estimates estimates, ColumnPrivacy privacy, Background background)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.snapshots = requireNonNull(snapshots, "snapshots is null");
@@ -117,12 +120,25 @@ final class DeltaforgeMetadata
         this.analyze = requireNonNull(analyze, "analyze is null");
         this.estimates = requireNonNull(estimates, "estimates is null");
         this.privacy = requireNonNull(privacy, "privacy is null");
+        this.background = requireNonNull(background, "background is null");
     }
 
     @Override
     public Analyze analyze()
     {
         return analyze;
+    }
+
+    @Override
+    public Background background()
+    {
+        return background;
+    }
+
+    @Override
+    public HeldTables held()
+    {
+        return snapshots.held();
     }
 
     @Override
@@ -153,7 +169,9 @@ final class DeltaforgeMetadata
             return snapshots.pinVersion(session, tableName, endVersion.get()).orElse(null);
         }
         try {
-            return snapshots.pinLatest(session, tableName).orElse(null);
+            Optional<ScanHandle> table = snapshots.pinLatest(session, tableName);
+            table.ifPresent(found -> background.notice(tableName, snapshot(found).definition()));
+            return table.orElse(null);
         }
         catch (TrinoException e) {
             // If the failure is the catalog's, it comes again here, and must not pass for a table that exists
@@ -217,6 +235,7 @@ final class DeltaforgeMetadata
     {
         WriteTarget created = createTable.createEmpty(session, table, saveMode == SaveMode.REPLACE ? existing(session, table) : Optional.empty());
         analyze.finishCreate(session, created, List.of());
+        background.notice(table.getTable(), created.definition());
     }
 
     @Override
@@ -228,7 +247,7 @@ final class DeltaforgeMetadata
     @Override
     public Optional<ConnectorOutputMetadata> finishCreateTable(ConnectorSession session, ConnectorOutputTableHandle table, Collection<Slice> fragments, Collection<ComputedStatistics> computedStatistics)
     {
-        createTable.finish(fragments);
+        background.notice(createTable.finish(fragments), ((WriteHandle) table).target().definition());
         analyze.finishCreate(session, ((WriteHandle) table).target(), fragments);
         return Optional.empty();
     }
@@ -236,6 +255,7 @@ final class DeltaforgeMetadata
     @Override
     public ConnectorInsertTableHandle beginInsert(ConnectorSession session, ConnectorTableHandle table, List<ColumnHandle> columns, RetryMode retryMode)
     {
+        held().beginAppend(snapshot(table));
         return analyze.beginInsert(session, insert.begin(session, snapshot(table)), snapshot(table));
     }
 
@@ -273,6 +293,7 @@ final class DeltaforgeMetadata
             Map<String, Object> arguments,
             RetryMode retryMode)
     {
+        held().keep(snapshot(table));
         return Optional.of(optimize.prepare(session, accessControl, scan(table), snapshot(table), arguments, retryMode));
     }
 
@@ -380,7 +401,9 @@ final class DeltaforgeMetadata
 
     private Optional<Snapshot> existing(ConnectorSession session, ConnectorTableMetadata table)
     {
-        return snapshots.pinLatest(session, table.getTable()).map(snapshots::get);
+        Optional<Snapshot> replaced = snapshots.pinLatest(session, table.getTable()).map(snapshots::get);
+        replaced.ifPresent(held()::keep);
+        return replaced;
     }
 
     /**

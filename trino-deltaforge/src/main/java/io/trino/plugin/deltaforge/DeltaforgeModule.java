@@ -6,7 +6,9 @@ import io.trino.plugin.base.jmx.ConnectorObjectNameGeneratorModule;
 import io.trino.plugin.base.jmx.MBeanServerModule;
 import io.trino.plugin.base.session.SessionPropertiesProvider;
 import io.trino.plugin.deltaforge.admin.AdminModule;
+import io.trino.plugin.deltaforge.advice.AdviceModule;
 import io.trino.plugin.deltaforge.analyze.AnalyzeModule;
+import io.trino.plugin.deltaforge.background.BackgroundModule;
 import io.trino.plugin.deltaforge.catalog.CatalogModule;
 import io.trino.plugin.deltaforge.change.ChangeModule;
 import io.trino.plugin.deltaforge.ddl.DdlModule;
@@ -15,6 +17,7 @@ import io.trino.plugin.deltaforge.log.LogModule;
 import io.trino.plugin.deltaforge.maintenance.MaintenanceModule;
 import io.trino.plugin.deltaforge.migration.StockSettings;
 import io.trino.plugin.deltaforge.parquet.ParquetModule;
+import io.trino.plugin.deltaforge.scan.Foreground;
 import io.trino.plugin.deltaforge.scan.ScanModule;
 import io.trino.plugin.deltaforge.security.SecurityModule;
 import io.trino.plugin.deltaforge.write.WriteModule;
@@ -29,11 +32,19 @@ import org.weakref.jmx.guice.MBeanModule;
 
 import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.Multibinder.newSetBinder;
+import static java.util.Objects.requireNonNull;
 import static org.weakref.jmx.guice.ExportBinder.newExporter;
 
 final class DeltaforgeModule
         extends AbstractConfigurationAwareModule
 {
+    private final Foreground foreground;
+
+    DeltaforgeModule(Foreground foreground)
+    {
+        this.foreground = requireNonNull(foreground, "foreground is null");
+    }
+
     @Override
     protected void setup(Binder binder)
     {
@@ -51,6 +62,8 @@ final class DeltaforgeModule
         binder.install(new ChangeModule());
         binder.install(new MaintenanceModule());
         binder.install(new AnalyzeModule());
+        binder.install(new AdviceModule());
+        binder.install(new BackgroundModule());
         binder.install(new InspectModule());
         binder.install(new AdminModule());
 
@@ -59,6 +72,7 @@ final class DeltaforgeModule
         newSetBinder(binder, TableProcedureMetadata.class);
         newSetBinder(binder, ConnectorTableFunction.class);
 
+        binder.bind(Foreground.class).toInstance(foreground);
         binder.bind(DeltaforgeConnector.class).in(SINGLETON);
         binder.bind(DeltaforgeTransactions.class).in(SINGLETON);
         binder.bind(Counters.class).in(SINGLETON);

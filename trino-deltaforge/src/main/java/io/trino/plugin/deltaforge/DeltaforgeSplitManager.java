@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge;
 
 import com.google.inject.Inject;
+import io.trino.plugin.deltaforge.advice.FilterRecorder;
 import io.trino.plugin.deltaforge.change.ChangeScan;
 import io.trino.plugin.deltaforge.change.FeedHandle;
 import io.trino.plugin.deltaforge.change.FeedSplits;
@@ -31,28 +32,32 @@ final class DeltaforgeSplitManager
     private final RewriteSplits rewriteSplits;
     private final Inspections inspections;
     private final FeedSplits feedSplits;
+    private final FilterRecorder recorder;
 
     @Inject
-    DeltaforgeSplitManager(DeltaforgeTransactions transactions, ScanSplits scanSplits, RewriteSplits rewriteSplits, Inspections inspections, FeedSplits feedSplits)
+    DeltaforgeSplitManager(DeltaforgeTransactions transactions, ScanSplits scanSplits, RewriteSplits rewriteSplits, Inspections inspections, FeedSplits feedSplits, FilterRecorder recorder)
     {
         this.transactions = requireNonNull(transactions, "transactions is null");
         this.scanSplits = requireNonNull(scanSplits, "scanSplits is null");
         this.rewriteSplits = requireNonNull(rewriteSplits, "rewriteSplits is null");
         this.inspections = requireNonNull(inspections, "inspections is null");
         this.feedSplits = requireNonNull(feedSplits, "feedSplits is null");
+        this.recorder = requireNonNull(recorder, "recorder is null");
     }
 
     @Override
     public ConnectorSplitSource getSplits(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableHandle table, Set<ColumnHandle> dynamicFilterColumns, Constraint constraint)
     {
-        Snapshot snapshot = transactions.get(transaction).snapshot(table);
+        DeltaforgeMetadata metadata = transactions.get(transaction);
+        // The plan is complete, so a table that the statement changes has been kept
+        metadata.held().releaseOthers();
+        Snapshot snapshot = metadata.snapshot(table);
         if (table instanceof RewriteScan rewrite) {
-            return rewriteSplits.create(session, snapshot, rewrite, transactions.get(transaction).optimize());
+            return rewriteSplits.create(session, snapshot, rewrite, metadata.optimize());
         }
-        if (table instanceof ChangeScan change) {
-            return transactions.get(transaction).changes().watch(session, scanSplits.create(session, snapshot, change.table(), constraint));
-        }
-        return scanSplits.create(session, snapshot, (ScanHandle) table, constraint);
+        ScanHandle scan = table instanceof ChangeScan change ? change.table() : (ScanHandle) table;
+        ConnectorSplitSource splits = scanSplits.create(session, snapshot, scan, constraint, filter -> recorder.record(scan.name(), snapshot, filter, dynamicFilterColumns));
+        return table instanceof ChangeScan ? metadata.changes().watch(session, splits) : splits;
     }
 
     @Override

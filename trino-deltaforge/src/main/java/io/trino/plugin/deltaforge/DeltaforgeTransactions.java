@@ -28,10 +28,13 @@ final class DeltaforgeTransactions
         this.metadataProvider = requireNonNull(metadataProvider, "metadataProvider is null");
     }
 
-    ConnectorTransactionHandle begin()
+    ConnectorTransactionHandle begin(boolean autoCommit)
     {
         ConnectorTransactionHandle transaction = new DeltaforgeTransactionHandle(randomUUID());
         open.put(transaction, new Open(metadataProvider.get(), new CallCancellation()));
+        if (autoCommit) {
+            get(transaction).held().begin();
+        }
         expectCall(transaction);
         return transaction;
     }
@@ -68,6 +71,8 @@ final class DeltaforgeTransactions
 
     private Open end(ConnectorTransactionHandle transaction)
     {
-        return verifyNotNull(open.remove(transaction), "%s is not open", transaction);
+        Open ended = verifyNotNull(open.remove(transaction), "%s is not open", transaction);
+        ended.metadata().held().end();
+        return ended;
     }
 }

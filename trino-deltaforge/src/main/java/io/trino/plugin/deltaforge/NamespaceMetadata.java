@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge;
 
+import io.trino.plugin.deltaforge.background.Background;
 import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.ddl.SchemaProperties;
 import io.trino.plugin.deltaforge.ddl.TableListing;
@@ -27,6 +28,8 @@ import java.util.function.UnaryOperator;
 interface NamespaceMetadata
         extends ConnectorMetadata
 {
+    Background background();
+
     Catalog catalog();
 
     TableListing listing();
@@ -58,13 +61,13 @@ interface NamespaceMetadata
     @Override
     default void renameSchema(ConnectorSession session, String source, String target)
     {
-        catalog().renameSchema(session, source, target);
+        background().changeSchema(source, () -> catalog().renameSchema(session, source, target));
     }
 
     @Override
     default void dropSchema(ConnectorSession session, String schemaName, boolean cascade)
     {
-        catalog().dropSchema(session, schemaName, cascade);
+        background().changeSchema(schemaName, () -> catalog().dropSchema(session, schemaName, cascade));
     }
 
     @Override
@@ -94,13 +97,15 @@ interface NamespaceMetadata
     @Override
     default void renameTable(ConnectorSession session, ConnectorTableHandle table, SchemaTableName newName)
     {
-        catalog().renameTable(session, getTableName(session, table), newName);
+        SchemaTableName name = getTableName(session, table);
+        background().changeTable(name, newName, () -> catalog().renameTable(session, name, newName));
     }
 
     @Override
     default void dropTable(ConnectorSession session, ConnectorTableHandle table)
     {
-        catalog().dropTable(session, getTableName(session, table));
+        SchemaTableName name = getTableName(session, table);
+        background().changeTable(name, name, () -> catalog().dropTable(session, name));
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.trino.plugin.deltaforge.change.ChangeHandle;
 import io.trino.plugin.deltaforge.change.RowAddress;
 import io.trino.plugin.deltaforge.change.RowChanges;
 import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.scan.HeldTables;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
@@ -30,6 +31,8 @@ interface RowChangeMetadata
 {
     RowChanges changes();
 
+    HeldTables held();
+
     Snapshot snapshot(ConnectorTableHandle table);
 
     @Override
@@ -54,6 +57,7 @@ interface RowChangeMetadata
     @Override
     default ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updateCaseColumns, RetryMode retryMode)
     {
+        held().keep(snapshot(table));
         return changes().begin(session, snapshot(table), (ScanHandle) table, updateCaseColumns, retryMode);
     }
 

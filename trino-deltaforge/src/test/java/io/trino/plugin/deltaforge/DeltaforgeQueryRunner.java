@@ -52,7 +52,8 @@ public final class DeltaforgeQueryRunner
     public static final class Builder
             extends DistributedQueryRunner.Builder<Builder>
     {
-        private final Map<String, String> catalogProperties = new HashMap<>();
+        // Background work would disturb the tests that count or fail requests
+        private final Map<String, String> catalogProperties = new HashMap<>(Map.of("deltaforge.background.enabled", "false"));
         private List<TpchTable<?>> initialTables = List.of();
         private UnaryOperator<TrinoFileSystem> fileSystemWrapper = UnaryOperator.identity();
 

@@ -81,6 +81,7 @@ final class Lake
         // A zone with daylight saving shows code that leans on the JVM's zone
         return LocalTrino.builder(DIRECTORY.resolve(name), WAREHOUSE)
                 .heap("2g")
+                .withoutBackgroundWork()
                 .jvmOptions(List.of("-XX:TieredStopAtLevel=1", "-Duser.timezone=America/Bahia_Banderas"));
     }
 

@@ -3,13 +3,12 @@ package io.trino.plugin.deltaforge.analyze;
 import com.google.common.cache.Cache;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.airlift.json.JsonCodec;
 import io.airlift.log.Logger;
 import io.trino.cache.EvictableCacheBuilder;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
-import io.trino.filesystem.TrinoInputStream;
+import io.trino.plugin.deltaforge.log.SideFile;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
@@ -17,7 +16,6 @@ import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -30,15 +28,14 @@ import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_F
 import static java.util.Objects.requireNonNull;
 
 /**
- * Keeps a table's sketches in one file, which other engines pass over. They only guide the optimizer, so the last writer wins.
+ * Keeps a table's sketches in one file. They only guide the optimizer, so the last writer may win.
  */
 public final class SketchFiles
 {
     private static final Logger log = Logger.get(SketchFiles.class);
 
-    private static final String FILE = "_delta_log/_deltaforge_statistics";
-    private static final JsonCodec<TableSketches> CODEC = jsonCodec(TableSketches.class);
-    private static final JsonCodec<StockSketches> STOCK_CODEC = jsonCodec(StockSketches.class);
+    private static final SideFile<TableSketches> FILE = new SideFile<>("_delta_log/_deltaforge_statistics", jsonCodec(TableSketches.class));
+    private static final SideFile<StockSketches> STOCK_FILE = new SideFile<>(StockSketches.FILE, jsonCodec(StockSketches.class));
 
     private final TrinoFileSystemFactory fileSystems;
     private final TableLogs logs;
@@ -77,11 +74,11 @@ public final class SketchFiles
     {
         TrinoFileSystem fileSystem = fileSystems.create(session);
         try {
-            Optional<TableSketches> ours = readJson(fileSystem, table.appendPath(FILE), CODEC);
+            Optional<TableSketches> ours = FILE.read(fileSystem, table);
             if (ours.isPresent()) {
                 return ours.get();
             }
-            return readJson(fileSystem, table.appendPath(StockSketches.FILE), STOCK_CODEC).map(StockSketches::toSketches).orElse(TableSketches.NONE);
+            return STOCK_FILE.read(fileSystem, table).map(StockSketches::toSketches).orElse(TableSketches.NONE);
         }
         catch (IOException | IllegalArgumentException e) {
             log.warn("Ignoring the statistics of %s until the next ANALYZE: %s", table, e);
@@ -89,17 +86,10 @@ public final class SketchFiles
         }
     }
 
-    /**
-     * Writes nothing once the table is gone from there, as the file would make its directory a table again.
-     */
     void write(ConnectorSession session, Location table, TableDefinition definition, TableSketches sketches)
     {
-        TrinoFileSystem fileSystem = fileSystems.create(session);
-        if (logs.open(fileSystem, table).findLatest().filter(latest -> latest.definition().metadata().id().equals(definition.metadata().id())).isEmpty()) {
-            return;
-        }
         try {
-            fileSystem.newOutputFile(table.appendPath(FILE)).createOrOverwrite(CODEC.toJsonBytes(sketches));
+            FILE.write(logs, fileSystems.create(session), table, definition, sketches);
             forget(table::equals);
         }
         catch (IOException e) {
@@ -110,22 +100,11 @@ public final class SketchFiles
     void delete(ConnectorSession session, Location table)
     {
         try {
-            fileSystems.create(session).deleteFiles(ImmutableList.of(table.appendPath(StockSketches.FILE), table.appendPath(FILE)));
+            fileSystems.create(session).deleteFiles(ImmutableList.of(table.appendPath(STOCK_FILE.path()), table.appendPath(FILE.path())));
             forget(table::equals);
         }
         catch (IOException e) {
             throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot delete the statistics of %s: %s".formatted(table, e), e);
-        }
-    }
-
-    private static <T> Optional<T> readJson(TrinoFileSystem fileSystem, Location file, JsonCodec<T> codec)
-            throws IOException
-    {
-        try (TrinoInputStream input = fileSystem.newInputFile(file).newStream()) {
-            return Optional.ofNullable(codec.fromJson(input.readAllBytes()));
-        }
-        catch (FileNotFoundException _) {
-            return Optional.empty();
         }
     }
 }

@@ -8,9 +8,9 @@ import java.util.Arrays;
  * @param ofPosition the rank of the value at each position
  * @param examples for each rank, a position that has it
  */
-record Ranks(int[] ofPosition, int[] examples)
+public record Ranks(int[] ofPosition, int[] examples)
 {
-    static Ranks of(KeyValues values)
+    public static Ranks of(KeyValues values)
     {
         int[] ranks = new int[values.size()];
         int[] examples = new int[values.size()];

@@ -83,10 +83,11 @@ public final class CreateTable
         return writes.target(session, table.location(), table.definition());
     }
 
-    public synchronized void finish(Collection<Slice> fragments)
+    public synchronized SchemaTableName finish(Collection<Slice> fragments)
     {
         NewTable table = uncommitted.orElseThrow(() -> new IllegalStateException("The statement was rolled back"));
         commit(table, "TABLE AS SELECT", Fragments.decode(fragments));
+        return table.name();
     }
 
     /**

@@ -16,6 +16,8 @@ import static java.util.stream.Collectors.joining;
  */
 public final class SetProperties
 {
+    public static final String CLUSTER_BY = "CLUSTER BY";
+
     private SetProperties() {}
 
     public static void run(Snapshot snapshot, Map<String, Optional<Object>> properties)
@@ -28,8 +30,16 @@ public final class SetProperties
             alter.commit(after, "SET TBLPROPERTIES", ImmutableMap.of("properties", HistoryJson.of(changed)));
         }
         else {
-            alter.commit(after, "CLUSTER BY", ImmutableMap.of("oldClusteringColumns", keys(before), "newClusteringColumns", keys(after)));
+            alter.commit(after, CLUSTER_BY, keyChange(before, after));
         }
+    }
+
+    /**
+     * For the table's history.
+     */
+    public static Map<String, String> keyChange(TableDefinition before, TableDefinition after)
+    {
+        return ImmutableMap.of("oldClusteringColumns", keys(before), "newClusteringColumns", keys(after));
     }
 
     private static String keys(TableDefinition table)

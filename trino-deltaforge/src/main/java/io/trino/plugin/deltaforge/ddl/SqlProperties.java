@@ -55,6 +55,8 @@ public final class SqlProperties
             flag("row_tracking_enabled", TableProperties.ROW_TRACKING, "Give each row an id that updates and rewrites keep"),
             flag("in_commit_timestamps_enabled", TableProperties.IN_COMMIT_TIMESTAMPS, "Keep the time of each commit in the commit itself"),
             flag("append_only", TableProperties.APPEND_ONLY, "Refuse to delete or change rows"),
+            flag("auto_optimize", TableProperties.AUTO_OPTIMIZE, "Optimize in the background when that pays"),
+            flag("auto_cluster", TableProperties.AUTO_CLUSTER, "Choose the clustering keys from the queries, and optimize in the background"),
             number("checkpoint_interval", TableProperties.CHECKPOINT_INTERVAL, "Commits between checkpoints", 1),
             number("statistics_column_count", TableProperties.INDEXED_COLUMN_COUNT, "How many leading columns get statistics in the log; -1 for all", -1),
             duration("log_retention", TableProperties.LOG_RETENTION, "How long commits are kept", TableProperties::logRetention),

@@ -2,8 +2,6 @@ package io.trino.plugin.deltaforge.inspect;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.trino.filesystem.TrinoFileSystem;
-import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.spi.Page;
@@ -22,9 +20,9 @@ public final class ClusteringInformationFunction
             implements Inspection.Request
     {
         @Override
-        public Iterator<Page> run(TrinoFileSystem fileSystem, Snapshot snapshot)
+        public Iterator<Page> run(Inspection.Context context)
         {
-            return toPages(ClusteringTable.COLUMNS, ClusteringTable.measure(snapshot, keys));
+            return toPages(ClusteringTable.COLUMNS, ClusteringTable.measure(context.snapshot(), keys));
         }
     }
 

@@ -6,6 +6,9 @@ import io.trino.spi.block.ArrayBlockBuilder;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.MapBlockBuilder;
+import io.trino.spi.connector.ColumnMetadata;
+import io.trino.spi.connector.ConnectorTableMetadata;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.type.ArrayType;
 import io.trino.spi.type.MapType;
 import io.trino.spi.type.Type;
@@ -94,6 +97,11 @@ record Column<R>(String name, Type type, BiConsumer<R, BlockBuilder> writer, Con
             writeText(keys, key);
             writeText(values, text);
         })));
+    }
+
+    static ConnectorTableMetadata describe(SchemaTableName table, List<? extends Column<?>> columns)
+    {
+        return new ConnectorTableMetadata(table, columns.stream().map(column -> new ColumnMetadata(column.name(), column.type())).toList());
     }
 
     static Long known(long count)

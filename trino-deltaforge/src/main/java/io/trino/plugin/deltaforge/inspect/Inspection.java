@@ -3,11 +3,14 @@ package io.trino.plugin.deltaforge.inspect;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.plugin.deltaforge.advice.Advice;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.spi.Page;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 
 import java.util.Iterator;
+import java.util.function.Function;
 
 /**
  * A call of a table function that has passed its checks.
@@ -24,10 +27,16 @@ public record Inspection(String location, long version, @JsonTypeInfo(use = Json
             @JsonSubTypes.Type(ClusteringInformationFunction.Measure.class),
             @JsonSubTypes.Type(LayoutSvgFunction.Draw.class),
             @JsonSubTypes.Type(OptimizePlanFunction.PlanOptimize.class),
+            @JsonSubTypes.Type(RecommendClusteringFunction.Recommend.class),
             @JsonSubTypes.Type(VacuumPlanFunction.PlanVacuum.class),
     })
     public interface Request
     {
-        Iterator<Page> run(TrinoFileSystem fileSystem, Snapshot snapshot);
+        Iterator<Page> run(Context context);
     }
+
+    /**
+     * @param advice on the keys of the snapshot's table, given its name
+     */
+    public record Context(TrinoFileSystem fileSystem, Snapshot snapshot, Function<SchemaTableName, Advice> advice) {}
 }

@@ -6,7 +6,10 @@ import com.google.inject.Inject;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.plugin.deltaforge.advice.Advisor;
+import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLogs;
+import io.trino.plugin.deltaforge.write.WriterPool;
 import io.trino.spi.HostAddress;
 import io.trino.spi.Node;
 import io.trino.spi.Page;
@@ -38,6 +41,8 @@ public final class Inspections
     private final Node node;
     private final TrinoFileSystemFactory fileSystems;
     private final TableLogs logs;
+    private final Advisor advisor;
+    private final WriterPool pool;
 
     public record Split(HostAddress coordinator)
             implements ConnectorSplit
@@ -66,11 +71,13 @@ public final class Inspections
     }
 
     @Inject
-    Inspections(Node node, TrinoFileSystemFactory fileSystems, TableLogs logs)
+    Inspections(Node node, TrinoFileSystemFactory fileSystems, TableLogs logs, Advisor advisor, WriterPool pool)
     {
         this.node = requireNonNull(node, "node is null");
         this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
         this.logs = requireNonNull(logs, "logs is null");
+        this.advisor = requireNonNull(advisor, "advisor is null");
+        this.pool = requireNonNull(pool, "pool is null");
     }
 
     public ConnectorSplitSource splits()
@@ -83,7 +90,10 @@ public final class Inspections
     {
         Inspection inspection = (Inspection) handle;
         TrinoFileSystem fileSystem = fileSystems.create(session);
-        Supplier<Iterator<Page>> pages = memoize(() -> inspection.request().run(fileSystem, logs.open(fileSystem, Location.of(inspection.location())).snapshotAt(inspection.version())));
+        Supplier<Iterator<Page>> pages = memoize(() -> {
+            Snapshot snapshot = logs.open(fileSystem, Location.of(inspection.location())).snapshotAt(inspection.version());
+            return inspection.request().run(new Inspection.Context(fileSystem, snapshot, table -> advisor.advise(session, table, snapshot, pool)));
+        });
         return () -> pages.get().hasNext() ? TableFunctionProcessorState.Processed.produced(pages.get().next()) : TableFunctionProcessorState.Finished.FINISHED;
     }
 }

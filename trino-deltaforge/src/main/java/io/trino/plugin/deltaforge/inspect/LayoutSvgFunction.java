@@ -3,8 +3,6 @@ package io.trino.plugin.deltaforge.inspect;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import com.google.inject.Inject;
-import io.trino.filesystem.TrinoFileSystem;
-import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
 import io.trino.plugin.deltaforge.maintenance.TableLayout;
 import io.trino.plugin.deltaforge.schema.FieldPath;
@@ -27,9 +25,9 @@ public final class LayoutSvgFunction
             implements Inspection.Request
     {
         @Override
-        public Iterator<Page> run(TrinoFileSystem fileSystem, Snapshot snapshot)
+        public Iterator<Page> run(Inspection.Context context)
         {
-            return toPages(COLUMNS, Iterators.singletonIterator(LayoutSvg.draw(title, LayoutPlot.of(TableLayout.load(snapshot, keys), keys))));
+            return toPages(COLUMNS, Iterators.singletonIterator(LayoutSvg.draw(title, LayoutPlot.of(TableLayout.load(context.snapshot(), keys), keys))));
         }
     }
 

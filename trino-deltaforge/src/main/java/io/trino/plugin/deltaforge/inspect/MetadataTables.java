@@ -9,7 +9,6 @@ import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
 import io.trino.plugin.deltaforge.maintenance.TableRights;
 import io.trino.plugin.deltaforge.scan.PinnedSnapshots;
-import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
@@ -82,7 +81,7 @@ public final class MetadataTables
         @Override
         public ConnectorTableMetadata getTableMetadata()
         {
-            return new ConnectorTableMetadata(name, report.columns().stream().map(column -> new ColumnMetadata(column.name(), column.type())).toList());
+            return Column.describe(name, report.columns());
         }
 
         @Override

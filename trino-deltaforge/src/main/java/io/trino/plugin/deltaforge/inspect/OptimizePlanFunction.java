@@ -2,8 +2,7 @@ package io.trino.plugin.deltaforge.inspect;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.trino.filesystem.TrinoFileSystem;
-import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.inspect.InspectionFunction.Arguments;
 import io.trino.plugin.deltaforge.maintenance.OptimizeHandle;
 import io.trino.plugin.deltaforge.maintenance.OptimizeOptions;
 import io.trino.plugin.deltaforge.maintenance.OptimizePlan;
@@ -55,9 +54,9 @@ public final class OptimizePlanFunction
             implements Inspection.Request
     {
         @Override
-        public Iterator<Page> run(TrinoFileSystem fileSystem, Snapshot snapshot)
+        public Iterator<Page> run(Inspection.Context context)
         {
-            OptimizePlan plan = OptimizePlanner.plan(optimize, snapshot, RowFilter.ALL);
+            OptimizePlan plan = OptimizePlanner.plan(optimize, context.snapshot(), RowFilter.ALL);
             return toPages(COLUMNS, IntStream.range(0, plan.groups().size()).boxed()
                     .flatMap(group -> plan.groups().get(group).inputs().stream().map(input -> new Row(plan, group + 1, input)))
                     .iterator());

@@ -3,8 +3,6 @@ package io.trino.plugin.deltaforge.inspect;
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.trino.filesystem.FileEntry;
-import io.trino.filesystem.TrinoFileSystem;
-import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
 import io.trino.plugin.deltaforge.maintenance.VacuumPlan;
@@ -37,9 +35,9 @@ public final class VacuumPlanFunction
             implements Inspection.Request
     {
         @Override
-        public Iterator<Page> run(TrinoFileSystem fileSystem, Snapshot snapshot)
+        public Iterator<Page> run(Inspection.Context context)
         {
-            return toPages(COLUMNS, new VacuumPlan(fileSystem, snapshot, window).files().iterator());
+            return toPages(COLUMNS, new VacuumPlan(context.fileSystem(), context.snapshot(), window).files().iterator());
         }
     }
 

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.log;
 
+import io.trino.filesystem.Location;
 import io.trino.plugin.deltaforge.log.action.Action;
 import io.trino.plugin.deltaforge.log.action.ActionKind;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
@@ -27,6 +28,11 @@ public final class TableLog
     TableLog(LogStorage storage)
     {
         this.storage = storage;
+    }
+
+    public Location location()
+    {
+        return storage.table();
     }
 
     /**

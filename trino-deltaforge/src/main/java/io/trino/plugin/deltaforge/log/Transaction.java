@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
@@ -50,6 +51,7 @@ public final class Transaction
     private TableDefinition definition;
     private boolean rowIdsPreserved;
     private boolean movesIdentityMarks;
+    private Supplier<Turn> turns = () -> Turn.NONE;
     private boolean finished;
 
     Transaction(LogStorage storage, Optional<Snapshot> base, TableDefinition definition, WriteKind kind)
@@ -143,14 +145,37 @@ public final class Transaction
         return this;
     }
 
+    /**
+     * Commits only while it has a turn. If it gets none, the commit is rejected.
+     */
+    public Transaction inTurn(Supplier<Turn> awaitTurn)
+    {
+        turns = awaitTurn;
+        return this;
+    }
+
     public CommitResult commit(Operation operation)
     {
         checkState(!finished, "The transaction has ended");
         finished = true;
-        return storage.counters().count(commitAfterOthers(operation));
+        Turn turn;
+        try {
+            turn = turns.get();
+        }
+        catch (RuntimeException e) {
+            return storage.counters().count(rejected(e));
+        }
+        try (turn) {
+            return storage.counters().count(commitAfterOthers(operation, turn));
+        }
     }
 
-    private CommitResult commitAfterOthers(Operation operation)
+    private Rejected rejected(RuntimeException cause)
+    {
+        return new Rejected(cause instanceof TrinoException known ? known : new TrinoException(GENERIC_INTERNAL_ERROR, "Cannot commit to table %s: %s".formatted(storage.table(), cause), cause));
+    }
+
+    private CommitResult commitAfterOthers(Operation operation, Turn turn)
     {
         boolean defines = base.map(snapshot -> !snapshot.definition().equals(definition)).orElse(true);
         CommitContent content = new CommitContent(
@@ -175,11 +200,13 @@ public final class Transaction
                 bytes = content.toBytes(storage, latest);
             }
             catch (RuntimeException e) {
-                return new Rejected(e instanceof TrinoException known ? known : new TrinoException(GENERIC_INTERNAL_ERROR, "Cannot commit to table %s: %s".formatted(storage.table(), e), e));
+                return rejected(e);
             }
             Optional<CommitResult> result = new CommitAttempt(storage, latest.map(snapshot -> snapshot.version() + 1).orElse(0L), id).write(bytes);
             if (result.isPresent()) {
                 if (result.get() instanceof Committed(long version)) {
+                    // Nobody has to wait for a checkpoint
+                    turn.close();
                     maintainLog(version, content.definitionAfter(latest));
                 }
                 return result.get();

@@ -33,6 +33,11 @@ public final class CallCancellation
         return cancellation;
     }
 
+    public synchronized boolean isCancelled()
+    {
+        return cancelled;
+    }
+
     public synchronized void cancel()
     {
         cancelled = true;

@@ -6,19 +6,22 @@ import io.trino.plugin.deltaforge.clustering.Keys;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.maintenance.OptimizePlan.Input;
+import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.scan.FileRange;
 import io.trino.plugin.deltaforge.scan.FileReader;
+import io.trino.plugin.deltaforge.scan.RowFilter;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
+import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.plugin.deltaforge.write.LayoutSize;
 import io.trino.plugin.deltaforge.write.OrderedTasks;
-import io.trino.plugin.deltaforge.write.RowFormat;
 import io.trino.plugin.deltaforge.write.WriterPool;
 import io.trino.spi.Page;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.MemoryContext;
 import io.trino.spi.connector.SourcePage;
+import io.trino.spi.type.Type;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,9 +37,9 @@ import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 /**
- * The looks into data files that come before a rewrite. They run on the coordinator, so each reads a bounded part.
+ * The looks into data files that come before a rewrite, or before advice on one. They run on the coordinator, so each reads a bounded part.
  */
-final class FileSampler
+public final class FileSampler
 {
     private static final int FILES_PER_CELL = 8;
     private static final int FEWEST_FILES = 512;
@@ -51,7 +54,7 @@ final class FileSampler
     private final WriterPool pool;
 
     @Inject
-    FileSampler(FileReader reader, WriterPool pool)
+    public FileSampler(FileReader reader, WriterPool pool)
     {
         this.reader = requireNonNull(reader, "reader is null");
         this.pool = requireNonNull(pool, "pool is null");
@@ -59,14 +62,20 @@ final class FileSampler
 
     long countRows(ConnectorSession session, Snapshot snapshot, List<AddFile> files)
     {
-        return inParallel(snapshot, files, file -> {
-            long[] rows = {0};
-            read(session, FileRange.of(snapshot, file), ImmutableList.of(), page -> {
-                rows[0] += page.getPositionCount();
-                return true;
-            });
-            return rows[0];
-        }).stream().mapToLong(Long::longValue).sum();
+        return inParallel(snapshot, files, file -> countRows(session, snapshot, file, RowFilter.ALL)).stream().mapToLong(Long::longValue).sum();
+    }
+
+    /**
+     * The live rows of the pages that the filter cannot skip.
+     */
+    public long countRows(ConnectorSession session, Snapshot snapshot, AddFile file, RowFilter filter)
+    {
+        long[] rows = {0};
+        reader.open(session, FileRange.of(snapshot, file), ImmutableList.of(), filter, MemoryContext.NO_LIMIT).ifPresent(source -> read(source, page -> {
+            rows[0] += page.getPositionCount();
+            return true;
+        }));
+        return rows[0];
     }
 
     /**
@@ -88,37 +97,40 @@ final class FileSampler
     }
 
     /**
-     * The keys of about {@code size.sampleRows()} rows, drawn evenly from all.
+     * Some columns of about {@code sampleRows} rows, drawn evenly from all.
+     *
+     * @param rows those of all the files
+     * @param cells into how many parts the sample must be good enough to cut the rows
      */
-    Keys sampleKeys(ConnectorSession session, Snapshot snapshot, RowFormat format, List<Input> inputs, long rows, LayoutSize size)
+    public Keys sample(ConnectorSession session, Snapshot snapshot, List<FieldPath> paths, List<AddFile> inputs, long rows, int sampleRows, long cells)
     {
-        long cells = (long) size.groups() * size.cellsPerGroup();
         int stride = (int) Math.max(1, inputs.size() / Math.max(FEWEST_FILES, FILES_PER_CELL * cells));
         List<FileRange> ranges = IntStream.iterate(stride / 2, index -> index < inputs.size(), index -> index + stride)
-                .mapToObj(index -> FileRange.of(snapshot, inputs.get(index).file()))
+                .mapToObj(index -> FileRange.of(snapshot, inputs.get(index)))
                 .flatMap(file -> file.divide(RANGE_SIZE).stream())
                 .toList();
         double openedRows = (double) rows / stride;
-        double decodedShare = Math.min(1, Math.max(DECODED_ROWS_PER_CELL * cells, size.sampleRows()) / openedRows);
-        double keptShare = size.sampleRows() / (openedRows * decodedShare);
+        double decodedShare = Math.min(1, Math.max(DECODED_ROWS_PER_CELL * cells, sampleRows) / openedRows);
+        double keptShare = sampleRows / (openedRows * decodedShare);
 
-        List<ScanColumn> columns = format.target().keys().stream().map(key -> ScanColumn.of(snapshot.definition(), key)).toList();
-        List<Keys> samples = inParallel(snapshot, ranges, range -> {
+        List<ScanColumn> columns = paths.stream().map(path -> ScanColumn.of(snapshot.definition(), path)).toList();
+        List<Type> types = columns.stream().map(ScanColumn::storedType).toList();
+        List<Page> samples = inParallel(snapshot, ranges, range -> {
             SplittableRandom random = new SplittableRandom(range.file().size() + range.start());
-            List<Keys> kept = new ArrayList<>();
+            List<Page> kept = new ArrayList<>();
             read(session, range, columns, page -> {
                 int count = random.nextDouble() < decodedShare ? (int) (keptShare * page.getPositionCount() + random.nextDouble()) : 0;
                 if (count > 0) {
-                    kept.add(new Keys(format.keyTypes(), page.getPage()).sample(count));
+                    kept.add(new Keys(types, page.getPage()).sample(count).columns());
                 }
                 return true;
             });
-            return format.concatKeys(kept);
+            return Pages.concat(types, kept);
         });
-        return format.concatKeys(samples);
+        return new Keys(types, Pages.concat(types, samples));
     }
 
-    private <T, R> List<R> inParallel(Snapshot snapshot, List<T> items, Function<T, R> task)
+    public <T, R> List<R> inParallel(Snapshot snapshot, List<T> items, Function<T, R> task)
     {
         List<R> results = new ArrayList<>();
         try (OrderedTasks<R> tasks = ObjectStore.holds(snapshot.location()) ? pool.waitingTasks(REMOTE_READS, results::add) : pool.tasks(results::add)) {
@@ -130,7 +142,12 @@ final class FileSampler
 
     private void read(ConnectorSession session, FileRange range, List<ScanColumn> columns, Predicate<SourcePage> takeAndGoOn)
     {
-        try (ConnectorPageSource source = reader.open(session, range, columns, MemoryContext.NO_LIMIT)) {
+        read(reader.open(session, range, columns, MemoryContext.NO_LIMIT), takeAndGoOn);
+    }
+
+    private static void read(ConnectorPageSource source, Predicate<SourcePage> takeAndGoOn)
+    {
+        try (source) {
             boolean goOn = true;
             while (goOn && !source.isFinished()) {
                 SourcePage page = source.getNextSourcePage();

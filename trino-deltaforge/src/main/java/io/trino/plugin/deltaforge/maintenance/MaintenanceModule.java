@@ -17,6 +17,7 @@ public final class MaintenanceModule
     public void configure(Binder binder)
     {
         binder.bind(ProcedureTables.class).in(SINGLETON);
+        binder.bind(MaintenanceRuns.class).in(SINGLETON);
         binder.bind(OptimizePlanner.class).in(SINGLETON);
         binder.bind(FileSampler.class).in(SINGLETON);
         binder.bind(RewriteSplits.class).in(SINGLETON);

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.maintenance;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.log.Transaction;
+import io.trino.plugin.deltaforge.log.Turn;
 import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.log.table.WriteKind;
 import io.trino.plugin.deltaforge.maintenance.OptimizePlan.Input;
@@ -13,6 +14,8 @@ import io.trino.spi.connector.ConnectorSession;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 import static io.trino.spi.StandardErrorCode.GENERIC_INTERNAL_ERROR;
 import static java.util.Objects.requireNonNull;
@@ -32,7 +35,10 @@ final class OptimizeCommit
         this.sampler = requireNonNull(sampler, "sampler is null");
     }
 
-    OptimizeMetrics commit(ConnectorSession session, OptimizePlan plan, Collection<Slice> fragments)
+    /**
+     * @param backgroundTurn present for a run that must yield to statements
+     */
+    OptimizeMetrics commit(ConnectorSession session, OptimizePlan plan, Collection<Slice> fragments, Optional<Supplier<Turn>> backgroundTurn)
     {
         List<AddFile> added = Fragments.decode(fragments);
         List<AddFile> removed = plan.inputs().stream().map(Input::file).toList();
@@ -52,12 +58,13 @@ final class OptimizeCommit
         }
 
         Transaction transaction = plan.snapshot().newTransaction(WriteKind.REWRITE);
+        backgroundTurn.ifPresent(transaction::inTurn);
         transaction.remove(removed);
         transaction.add(added);
         if (!plan.optimize().target().extraColumns().isEmpty()) {
             transaction.preserveRowIds();
         }
-        writes.commit(session, plan.snapshot().location(), transaction, OptimizeHistory.describe(plan, added, metrics), added);
+        writes.commit(session, plan.snapshot().location(), transaction, OptimizeHistory.describe(plan, added, metrics, backgroundTurn.isPresent()), added);
         return metrics;
     }
 }

@@ -26,7 +26,7 @@ final class OptimizeHistory
 
     private OptimizeHistory() {}
 
-    static Operation describe(OptimizePlan plan, List<AddFile> added, OptimizeMetrics metrics)
+    static Operation describe(OptimizePlan plan, List<AddFile> added, OptimizeMetrics metrics, boolean background)
     {
         OptimizeHandle optimize = plan.optimize();
         List<FieldPath> tableKeys = optimize.target().definition().clusteringKeys();
@@ -34,7 +34,7 @@ final class OptimizeHistory
                 .put("predicate", LIST.toJson(plan.filter().equals(RowFilter.ALL) ? ImmutableList.of() : ImmutableList.of(plan.filter().toString())))
                 .put("zOrderBy", names(tableKeys.isEmpty() ? optimize.target().keys() : ImmutableList.of()))
                 .put("clusterBy", names(tableKeys))
-                .put("auto", "false");
+                .put("auto", String.valueOf(background));
         if (!tableKeys.isEmpty()) {
             parameters.put("isFull", String.valueOf(optimize.options().full()));
         }

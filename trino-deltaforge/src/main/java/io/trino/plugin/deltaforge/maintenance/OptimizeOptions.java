@@ -9,6 +9,7 @@ import io.trino.spi.type.Type;
 import java.util.List;
 import java.util.OptionalLong;
 
+import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.MODE;
 import static io.trino.spi.StandardErrorCode.INVALID_PROCEDURE_ARGUMENT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Locale.ENGLISH;
@@ -23,6 +24,7 @@ public record OptimizeOptions(boolean full, OptionalLong maxRewriteSize, Optiona
     public static final String FILE_SIZE_THRESHOLD = "file_size_threshold";
     public static final String ZORDER_BY = "zorder_by";
     public static final Type NAMES = new ArrayType(VARCHAR);
+    public static final OptimizeOptions DEFAULTS = parse(null, null, null, null);
 
     public OptimizeOptions
     {

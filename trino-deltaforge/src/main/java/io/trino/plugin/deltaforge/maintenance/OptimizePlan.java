@@ -44,6 +44,14 @@ public record OptimizePlan(OptimizeHandle optimize, Snapshot snapshot, RowFilter
     }
 
     /**
+     * The bytes that a filter on one value of one key no longer has to open, on average.
+     */
+    public double expectedGain()
+    {
+        return optimize.target().keys().isEmpty() ? 0 : inputs().stream().mapToDouble(Input::expectedGain).sum();
+    }
+
+    /**
      * Whether the run sees the whole table and leaves nothing.
      */
     boolean isComplete()

@@ -6,6 +6,11 @@ import com.google.inject.Provider;
 import io.trino.plugin.deltaforge.clustering.RewritePolicy;
 import io.trino.plugin.deltaforge.clustering.RewriteReason;
 import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.log.TableLog;
+import io.trino.plugin.deltaforge.log.Turn;
+import io.trino.plugin.deltaforge.maintenance.MaintenanceRun.State;
+import io.trino.plugin.deltaforge.maintenance.MaintenanceRun.Trigger;
+import io.trino.plugin.deltaforge.scan.Foreground;
 import io.trino.plugin.deltaforge.scan.RowFilter;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
@@ -15,6 +20,7 @@ import io.trino.spi.procedure.Procedure;
 import io.trino.spi.procedure.Procedure.Argument;
 
 import java.util.List;
+import java.util.Optional;
 
 import static com.google.common.math.LongMath.saturatedMultiply;
 import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.FILE_SIZE_THRESHOLD;
@@ -39,15 +45,17 @@ public final class OptimizeProcedure
     private final ProcedureTables tables;
     private final OptimizePlanner planner;
     private final LocalRewrite rewrite;
-    private final OptimizeCommit commit;
+    private final MaintenanceRuns runs;
+    private final Foreground foreground;
 
     @Inject
-    OptimizeProcedure(ProcedureTables tables, OptimizePlanner planner, LocalRewrite rewrite, OptimizeCommit commit)
+    OptimizeProcedure(ProcedureTables tables, OptimizePlanner planner, LocalRewrite rewrite, MaintenanceRuns runs, Foreground foreground)
     {
         this.tables = requireNonNull(tables, "tables is null");
         this.planner = requireNonNull(planner, "planner is null");
         this.rewrite = requireNonNull(rewrite, "rewrite is null");
-        this.commit = requireNonNull(commit, "commit is null");
+        this.runs = requireNonNull(runs, "runs is null");
+        this.foreground = requireNonNull(foreground, "foreground is null");
     }
 
     @Override
@@ -73,14 +81,31 @@ public final class OptimizeProcedure
             OptimizeOptions options = OptimizeOptions.parse(mode, maxRewriteSize, fileSizeThreshold, zorderBy);
             TableRights rights = tables.rights(accessControl, name);
             rights.checkCanOptimize();
-            Snapshot snapshot = tables.latest(session, name);
-            OptimizeHandle optimize = planner.prepare(session, name, snapshot, options);
-            rights.checkCanLayOut(optimize.target());
-            runBatches(session, optimize, snapshot, cancellation);
+            TableLog log = tables.log(session, name);
+            try (Turn _ = foreground.hold(log.location())) {
+                Snapshot snapshot = log.latest();
+                OptimizeHandle optimize = planner.prepare(session, name, snapshot, options);
+                rights.checkCanLayOut(optimize.target());
+                runListed(session, optimize, snapshot, cancellation);
+            }
         }
     }
 
-    private void runBatches(ConnectorSession session, OptimizeHandle optimize, Snapshot snapshot, CallCancellation cancellation)
+    private void runListed(ConnectorSession session, OptimizeHandle optimize, Snapshot snapshot, CallCancellation cancellation)
+    {
+        MaintenanceRun run = runs.start(session, optimize.table(), snapshot.definition().schema().fields(), Trigger.CALL);
+        try {
+            runBatches(session, optimize, snapshot, run, cancellation);
+        }
+        catch (RuntimeException | Error e) {
+            run.end(cancellation.isCancelled() ? State.CANCELLED : State.FAILED, cancellation.isCancelled() ? Optional.of("The call was cancelled") : Optional.ofNullable(e.getMessage()));
+            throw e;
+        }
+        boolean idle = run.status().rewrittenBytes() == 0;
+        run.end(idle ? State.SKIPPED : State.FINISHED, Optional.of("No rewrite pays at version %s.".formatted(snapshot.version())).filter(_ -> idle));
+    }
+
+    private void runBatches(ConnectorSession session, OptimizeHandle optimize, Snapshot snapshot, MaintenanceRun run, CallCancellation cancellation)
     {
         RewritePolicy allowed = OptimizePlanner.policy(optimize);
         // A full run makes one layout, and so one batch
@@ -91,7 +116,8 @@ public final class OptimizeProcedure
 
         while (!plan.groups().isEmpty()) {
             OptimizePlan batch = plan;
-            commit.commit(session, batch, cancellation.interruptibly(() -> rewrite.run(session, batch)));
+            run.expect(oneBatch ? batch.size() : Math.clamp(allowed.maxRewriteSize(), 0, batch.size() + batch.remainingBytes()));
+            rewrite.run(session, batch, run, cancellation, Optional.empty());
             if (oneBatch) {
                 return;
             }

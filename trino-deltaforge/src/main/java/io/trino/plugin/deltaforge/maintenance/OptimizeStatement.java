@@ -116,6 +116,6 @@ public final class OptimizeStatement
 
     public Map<String, Long> finish(ConnectorSession session, Collection<Slice> fragments, List<Object> splitsInfo)
     {
-        return commit.commit(session, (OptimizePlan) getOnlyElement(splitsInfo), fragments).byName();
+        return commit.commit(session, (OptimizePlan) getOnlyElement(splitsInfo), fragments, Optional.empty()).byName();
     }
 }

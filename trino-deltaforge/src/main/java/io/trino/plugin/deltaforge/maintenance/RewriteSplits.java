@@ -5,6 +5,7 @@ import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.clustering.CellTree;
 import io.trino.plugin.deltaforge.clustering.Region;
 import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.maintenance.OptimizePlan.Group;
 import io.trino.plugin.deltaforge.maintenance.OptimizePlan.Input;
 import io.trino.plugin.deltaforge.scan.FileRange;
@@ -96,7 +97,8 @@ public final class RewriteSplits
         long rows = inputs.stream().mapToLong(input -> Math.max(0, input.liveRows())).sum()
                 + sampler.countRows(session, plan.snapshot(), inputs.stream().filter(input -> input.liveRows() < 0).map(Input::file).toList());
         LayoutSize size = LayoutSize.measure(format, Math.max(1, rows), trialRows);
-        CellTree tree = size.cut(sampler.sampleKeys(session, plan.snapshot(), format, inputs, Math.max(1, rows), size), region);
+        List<AddFile> files = inputs.stream().map(Input::file).toList();
+        CellTree tree = size.cut(sampler.sample(session, plan.snapshot(), format.target().keys(), files, Math.max(1, rows), size.sampleRows(), (long) size.groups() * size.cellsPerGroup()), region);
         return splits(plan, inputs, splitSize, new CellAddress(number, 0, 0, size.oneFilePerGroup(), region), Optional.of(tree));
     }
 

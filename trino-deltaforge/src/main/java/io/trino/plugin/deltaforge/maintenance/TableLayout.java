@@ -52,6 +52,12 @@ public record TableLayout(List<Files> batches, Layout layout)
         return new TableLayout(batches, new Layout(keys.parallelStream().map(key -> scale(batches, sizes, key)).toList(), sizes));
     }
 
+    public static long estimateLiveRows(FileBatch batch, int position)
+    {
+        long rows = batch.recordCount(position);
+        return Math.max(0, (rows < 0 ? Math.ceilDiv(batch.size(position), BYTES_PER_ROW) : rows) - batch.deletedRows(position));
+    }
+
     private static KeyScale scale(List<Files> batches, long[] sizes, FieldPath key)
     {
         long[] valueCounts = new long[sizes.length];

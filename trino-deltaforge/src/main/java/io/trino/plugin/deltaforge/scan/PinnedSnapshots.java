@@ -39,17 +39,24 @@ public final class PinnedSnapshots
     private final Catalog catalog;
     private final TrinoFileSystemFactory fileSystems;
     private final TableLogs logs;
+    private final HeldTables held;
     private final Map<SchemaTableName, ScanHandle> latest = new ConcurrentHashMap<>();
     private final Map<Version, Snapshot> snapshots = new ConcurrentHashMap<>();
 
     private record Version(String location, long version) {}
 
     @Inject
-    public PinnedSnapshots(Catalog catalog, TrinoFileSystemFactory fileSystems, TableLogs logs)
+    public PinnedSnapshots(Catalog catalog, TrinoFileSystemFactory fileSystems, TableLogs logs, Foreground foreground)
     {
         this.catalog = requireNonNull(catalog, "catalog is null");
         this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
         this.logs = requireNonNull(logs, "logs is null");
+        held = new HeldTables(foreground);
+    }
+
+    public HeldTables held()
+    {
+        return held;
     }
 
     /**
@@ -91,15 +98,20 @@ public final class PinnedSnapshots
     private Optional<ScanHandle> pinRecalled(ConnectorSession session, SchemaTableName name)
     {
         return Optional.ofNullable(latest.computeIfAbsent(name, _ -> catalog.recallTable(name)
-                .flatMap(table -> logs.open(fileSystems.create(session), table).findLatest())
+                .flatMap(table -> open(session, table).findLatest())
                 .map(snapshot -> pin(name, snapshot))
                 .orElse(null)));
     }
 
     private Optional<TableLog> findLog(ConnectorSession session, SchemaTableName name)
     {
-        Optional<Location> location = catalog.findTable(session, name);
-        return location.map(table -> logs.open(fileSystems.create(session), table));
+        return catalog.findTable(session, name).map(table -> open(session, table));
+    }
+
+    private TableLog open(ConnectorSession session, Location table)
+    {
+        held.hold(table);
+        return logs.open(fileSystems.create(session), table);
     }
 
     private ScanHandle pin(SchemaTableName name, Snapshot snapshot)

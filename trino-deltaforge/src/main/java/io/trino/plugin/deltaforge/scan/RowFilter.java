@@ -65,7 +65,7 @@ public record RowFilter(TupleDomain<ScanColumn> domains, Set<List<RowFilter>> ch
     /**
      * A short list of domains, one of which holds for every matching row.
      */
-    List<TupleDomain<ScanColumn>> alternatives()
+    public List<TupleDomain<ScanColumn>> alternatives()
     {
         List<TupleDomain<ScanColumn>> alternatives = ImmutableList.of(domains);
         for (List<RowFilter> choice : choices) {

@@ -8,9 +8,11 @@ import io.trino.spi.connector.DynamicFilterSnapshot;
 import io.trino.spi.metrics.Metrics;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import static io.airlift.concurrent.MoreFutures.toCompletableFuture;
@@ -27,24 +29,28 @@ final class ScanSplitSource
     private final Supplier<SplitPlanner> plannerFactory;
     private final Executor executor;
     private final ScanCounters counters;
+    private final Consumer<RowFilter> whenClosed;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private SplitPlanner planner;
+    private volatile Optional<RowFilter> joinFilter = Optional.empty();
     private volatile boolean finished;
     private volatile Metrics metrics = Metrics.EMPTY;
 
-    ScanSplitSource(ConnectorSession session, Supplier<SplitPlanner> plannerFactory, Executor executor, ScanCounters counters)
+    ScanSplitSource(ConnectorSession session, Supplier<SplitPlanner> plannerFactory, Executor executor, ScanCounters counters, Consumer<RowFilter> whenClosed)
     {
         this.session = session;
         this.plannerFactory = plannerFactory;
         this.executor = executor;
         this.counters = counters;
+        this.whenClosed = whenClosed;
     }
 
     @Override
     public CompletableFuture<List<ConnectorSplit>> getNextBatch(int maxSize, DynamicFilterSnapshot dynamicFilter)
     {
         RowFilter filter = isDataSkippingEnabled(session) ? FilterTranslator.translate(dynamicFilter.currentPredicate()).filter() : RowFilter.ALL;
+        joinFilter = Optional.of(filter);
         // supplyAsync would wrap a failure, and the user would get the wrapper's message
         return toCompletableFuture(Futures.submit(() -> next(maxSize, filter), executor));
     }
@@ -83,6 +89,7 @@ final class ScanSplitSource
     {
         if (!closed.getAndSet(true)) {
             counters.add(metrics);
+            joinFilter.ifPresent(whenClosed);
         }
     }
 }

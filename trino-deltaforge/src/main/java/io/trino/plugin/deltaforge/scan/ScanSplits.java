@@ -15,6 +15,7 @@ import jakarta.annotation.PreDestroy;
 
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
@@ -55,8 +56,9 @@ public final class ScanSplits
 
     /**
      * @param constraint the filter that the engine will apply to the rows
+     * @param whenClosed gets the scan's filter, with what joins had added by then
      */
-    public ConnectorSplitSource create(ConnectorSession session, Snapshot snapshot, ScanHandle table, Constraint constraint)
+    public ConnectorSplitSource create(ConnectorSession session, Snapshot snapshot, ScanHandle table, Constraint constraint, Consumer<RowFilter> whenClosed)
     {
         if (table.answered()) {
             return new FixedSplitSource(new ScanSplit(ImmutableList.of(), TupleDomain.all(), minimumWeight, Optional.empty()));
@@ -70,6 +72,6 @@ public final class ScanSplits
             FileExpression expression = new FileExpression(session, evaluator, snapshot.location(), isDataSkippingEnabled(session) ? constraint : Constraint.alwaysTrue());
             return new SplitPlanner(session, snapshot, table, bound, expression, new SplitPacker(bound, cores, maxSplitBytes(session), minimumWeight, affinity));
         };
-        return new ScanSplitSource(session, planner, executor, counters);
+        return new ScanSplitSource(session, planner, executor, counters, joined -> whenClosed.accept(table.filter().and(joined)));
     }
 }

@@ -22,7 +22,7 @@ public record LayoutSize(int groups, int cellsPerGroup, boolean oneFilePerGroup)
     private static final int TRIAL_CELLS = 64;
     private static final int MAX_CELLS = 2048;
     // Cells vary in size, and one that overflows a row group has to be cut again
-    private static final double ROW_GROUP_FILL = 0.75;
+    static final double ROW_GROUP_FILL = 0.75;
     // Keeps a footer well under the 15 MB that Trino reads
     private static final int MAX_CHUNKS_PER_FILE = 40_000;
 

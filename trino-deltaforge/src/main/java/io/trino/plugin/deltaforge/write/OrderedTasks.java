@@ -18,13 +18,15 @@ public final class OrderedTasks<T>
         implements AutoCloseable
 {
     private final ExecutorService executor;
+    private final Pace pace;
     private final int window;
     private final Consumer<T> consumer;
     private final Queue<Future<T>> pending = new ArrayDeque<>();
 
-    OrderedTasks(ExecutorService executor, int window, Consumer<T> consumer)
+    OrderedTasks(ExecutorService executor, Pace pace, int window, Consumer<T> consumer)
     {
         this.executor = executor;
+        this.pace = pace;
         this.window = window;
         this.consumer = consumer;
     }
@@ -37,7 +39,7 @@ public final class OrderedTasks<T>
         while (pending.size() >= window || (!pending.isEmpty() && pending.element().isDone())) {
             consumeNext();
         }
-        pending.add(executor.submit(task));
+        pending.add(executor.submit(() -> pace.run(task)));
     }
 
     public void drain()

@@ -8,6 +8,7 @@ import io.trino.plugin.deltaforge.parquet.ParquetCodec;
 public record WriteOptions(long targetFileSize, ParquetCodec codec, long maxRowGroupSize, int maxRowGroupRows, int pageRows)
 {
     private static final int FEWEST_PAGES = 16;
+    private static final double COMPRESSION = 5;
 
     /**
      * How many times some rows would fill a row group.
@@ -15,6 +16,17 @@ public record WriteOptions(long targetFileSize, ParquetCodec codec, long maxRowG
     double rowGroupsFor(long rows, double sizeInMemory)
     {
         return Math.max((double) rows / maxRowGroupRows, sizeInMemory / maxRowGroupSize);
+    }
+
+    /**
+     * About how many pages each column of a table gets from a full optimize.
+     */
+    public long expectedPages(long rows, long sizeOnDisk)
+    {
+        double files = Math.max(1, Math.ceil((double) sizeOnDisk / targetFileSize));
+        double rowGroups = files * Math.ceil(rowGroupsFor(rows, COMPRESSION * sizeOnDisk) / LayoutSize.ROW_GROUP_FILL / files);
+        int rowGroupRows = (int) Math.ceil(rows / Math.max(1, rowGroups));
+        return Math.round(rowGroups * Math.ceilDiv(rowGroupRows, pageRowsFor(rowGroupRows)));
     }
 
     /**

@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.write;
 
 import com.google.inject.Inject;
+import io.airlift.units.DataSize;
 import jakarta.annotation.PreDestroy;
 
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 import static io.airlift.concurrent.Threads.daemonThreadsNamed;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.Executors.newCachedThreadPool;
 import static java.util.concurrent.Executors.newFixedThreadPool;
 
@@ -23,16 +25,23 @@ public final class WriterPool
     private final int threads;
     private final long maxMemory;
     private final Path spillPath;
+    private final Pace pace;
     private final AtomicLong reservedBytes = new AtomicLong();
     private final AtomicLong spilledBytes = new AtomicLong();
 
     @Inject
     public WriterPool(WriterConfig config)
     {
-        threads = config.getThreads();
+        this(config.getThreads(), config.getMaxMemory(), config.getSpillPath(), Pace.FULL_SPEED);
+    }
+
+    public WriterPool(int threads, DataSize maxMemory, Path spillPath, Pace pace)
+    {
+        this.threads = threads;
         executor = newFixedThreadPool(threads, daemonThreadsNamed("deltaforge-writer-%s"));
-        maxMemory = config.getMaxMemory().toBytes();
-        spillPath = config.getSpillPath();
+        this.maxMemory = maxMemory.toBytes();
+        this.spillPath = requireNonNull(spillPath, "spillPath is null");
+        this.pace = requireNonNull(pace, "pace is null");
     }
 
     @PreDestroy
@@ -53,7 +62,7 @@ public final class WriterPool
     public <T> OrderedTasks<T> tasks(Consumer<T> consumer)
     {
         // One task more than threads keeps them busy while the consumer works
-        return new OrderedTasks<>(executor, threads + 2, consumer);
+        return new OrderedTasks<>(executor, pace, threads + 2, consumer);
     }
 
     /**
@@ -61,7 +70,15 @@ public final class WriterPool
      */
     public <T> OrderedTasks<T> waitingTasks(int atLeast, Consumer<T> consumer)
     {
-        return new OrderedTasks<>(waitingExecutor, Math.max(atLeast, threads), consumer);
+        return new OrderedTasks<>(waitingExecutor, pace, Math.max(atLeast, threads), consumer);
+    }
+
+    /**
+     * For work on other threads that belongs to the writes of this pool.
+     */
+    public Pace pace()
+    {
+        return pace;
     }
 
     public long reservedBytes()

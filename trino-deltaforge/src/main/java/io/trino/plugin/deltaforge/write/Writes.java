@@ -50,6 +50,11 @@ public final class Writes
         this.settings = requireNonNull(settings, "settings is null");
     }
 
+    public Writes on(WriterPool otherPool)
+    {
+        return new Writes(fileSystems, parquet, logs, otherPool, indexers, settings);
+    }
+
     public WriteTarget target(ConnectorSession session, Location location, TableDefinition definition)
     {
         return new WriteTarget(location.toString(), definition, session.getQueryId(), settings.options(session, definition.properties()), definition.clusteringKeys(), List.of(), Set.of());

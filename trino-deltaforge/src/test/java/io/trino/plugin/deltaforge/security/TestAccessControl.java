@@ -51,7 +51,7 @@ final class TestAccessControl
              "procedures": [{"schema": "system", "privileges": ["EXECUTE"]}],
              "tables": [%s
                {"user": "user", "privileges": ["SELECT", "INSERT", "UPDATE", "DELETE", "OWNERSHIP", "GRANT_SELECT"]},
-               {"table": ".*[$].*|.*_view", "privileges": ["SELECT"]},
+               {"table": ".*[$].*|.*_view|maintenance_runs", "privileges": ["SELECT"]},
                {"user": "reader", "privileges": ["SELECT"]},
                {"user": "partial", "privileges": ["SELECT", "INSERT", "UPDATE", "DELETE"], "columns": [{"name": "salary", "allow": false}]},
                {"user": "masked", "privileges": ["SELECT", "INSERT", "DELETE"], "columns": [{"name": "salary", "mask": "IF(team = 1, salary)"}]},
@@ -182,6 +182,14 @@ final class TestAccessControl
 
         Stream.of(execute + "(zorder_by => ARRAY['team']) WHERE id > 0", call, vacuum).forEach(sql -> assertQuerySucceeds(as("partial", catalog), sql));
         assertQuery("SELECT version FROM \"%s$detail\"".formatted(table), "VALUES 1");
+
+        String runs = "SELECT count(*) FROM system.maintenance_runs WHERE table_name = '%s'".formatted(table);
+        assertQuery(as("reader", catalog), runs, "VALUES 1");
+        for (String user : List.of("partial", "masked", "filtered", "stranger")) {
+            assertQuery(as(user, catalog), runs, "VALUES 0");
+            assertDenied(as(user, catalog), "SELECT * FROM TABLE(system.recommend_clustering('test', '%s'))".formatted(table));
+        }
+        assertDenied(as("partial", catalog), "ALTER TABLE %s SET PROPERTIES auto_optimize = true".formatted(table));
     }
 
     @ParameterizedTest

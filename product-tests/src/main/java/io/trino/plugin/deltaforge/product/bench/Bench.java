@@ -27,6 +27,8 @@ public final class Bench
         TPCH,
         INCREMENT,
         APPENDS,
+        BACKGROUND,
+        ADVICE,
         CHANGES,
         PLANNING,
         IDLE,
@@ -97,6 +99,8 @@ public final class Bench
             case TPCH -> new TpchQueries();
             case INCREMENT -> new SmallAppend();
             case APPENDS -> new ManyAppends();
+            case BACKGROUND -> new BackgroundWork();
+            case ADVICE -> new KeyAdvice();
             case CHANGES -> new RowChanges();
             case PLANNING -> new LargeLog();
             case IDLE -> new NothingToDo();

@@ -29,7 +29,18 @@ final class ManyAppends
                 ("Each append is one target file of 30,000 rows at scale 1; the keys are day and customer. Reads are checked after every %sth append. "
                         + "Spark stops after %s appends: it rewrites everything each time, so its figure is about half their number.").formatted(CHECK_INTERVAL, SPARK_APPENDS),
                 "Spark, %s appends".formatted(SPARK_APPENDS));
-        Table events = Inputs.generate(bench, "events_" + bench.options().scale, ", partitioned_by = ARRAY['batch']",
+        Table events = events(bench);
+        measure(bench, report, events, "random_day", "Random arrival", 6);
+        measure(bench, report, events, "ordered_day", "Arrival in date order", 3);
+    }
+
+    /**
+     * Rows with a column {@code batch} from 1 to 100.
+     */
+    static Table events(Workbench bench)
+            throws IOException
+    {
+        return Inputs.generate(bench, "events_" + bench.options().scale, ", partitioned_by = ARRAY['batch']",
                 """
                 SELECT id, bitwise_right_shift(a, 1) %% 1000 random_day, batch * 10 + bitwise_right_shift(a, 1) %% 10 ordered_day,
                        bitwise_right_shift(b, 1) %% 100000 customer, to_hex(to_big_endian_64(a)) payload, batch
@@ -38,8 +49,6 @@ final class ManyAppends
                     FROM (SELECT batch, batch * 100000000 + high * 100 + low id
                           FROM UNNEST(sequence(1, %s)) t(batch), UNNEST(sequence(1, %s)) u(high), UNNEST(sequence(0, 99)) v(low)))
                 """.formatted(APPENDS, bench.scaled(300)));
-        measure(bench, report, events, "random_day", "Random arrival", 6);
-        measure(bench, report, events, "ordered_day", "Arrival in date order", 3);
     }
 
     private static void measure(Workbench bench, Report report, Table events, String day, String arrival, double target)
@@ -70,7 +79,7 @@ final class ManyAppends
         report.bound(arrival + ": rows decoded, over those after a full optimize", FACTOR, readFactors / checks, Optional.empty(), atMost(1.5));
     }
 
-    private static double readFactor(Workbench bench, TrinoSession session, Table table)
+    static double readFactor(Workbench bench, TrinoSession session, Table table)
             throws IOException
     {
         Table ideal = bench.copy(table);

@@ -63,9 +63,14 @@ final class Report
     {
         this.title = title;
         this.chart = chart;
-        IO.println("%n### %s%n%n%s%n".formatted(title, method));
+        printHeading(title, method);
         print("Work", "deltaforge", peer, "Ratio", "Target");
         print("---", "---:", "---:", "---:", "---");
+    }
+
+    static void printHeading(String title, String method)
+    {
+        IO.println("%n### %s%n%n%s%n".formatted(title, method));
     }
 
     /**
@@ -95,7 +100,7 @@ final class Report
         print(work, unit.format(ours), peer.map(unit::format).orElse(""), peer.map(value -> Unit.FACTOR.format(value / ours)).orElse(""), verdict);
     }
 
-    private void print(String... cells)
+    static void print(String... cells)
     {
         IO.println("| " + String.join(" | ", cells) + " |");
     }

@@ -83,6 +83,7 @@ final class SlowStore
                 .catalogProperties(Map.of("fs.native-s3.enabled", "true"))
                 .catalogProperties(LocalS3.clientSettings(proxy.uri()))
                 .catalogProperties(ownSettings)
+                .withoutBackgroundWork()
                 .start();
     }
 

@@ -104,13 +104,16 @@ final class Workbench
     LocalTrino startServer(String name, String heap, int workers)
             throws IOException
     {
+        return server(name).heap(heap).workers(workers).withoutBackgroundWork().start();
+    }
+
+    LocalTrino.Builder server(String name)
+    {
         return LocalTrino.builder(DIRECTORY.resolve(name), WAREHOUSE)
-                .heap(heap)
+                .heap(options.heap)
                 .jvmOptions(options.jvmOptions)
                 .serverProperties(options.serverProperties)
-                .catalogProperties(options.catalogProperties)
-                .workers(workers)
-                .start();
+                .catalogProperties(options.catalogProperties);
     }
 
     /**

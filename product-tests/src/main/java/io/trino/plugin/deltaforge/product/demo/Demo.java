@@ -19,9 +19,8 @@ import java.util.List;
  */
 public final class Demo
 {
-    private static final String CREATE_TABLE =
+    public static final String SALES =
             """
-            CREATE TABLE sales_transactions AS
             SELECT suppkey AS rep_id,
                    shipdate AS sale_date,
                    'P-' || CAST(partkey % 500 AS varchar) AS product_code,
@@ -57,7 +56,7 @@ public final class Demo
             show(session, "USE lake.demo");
             IO.println("\n-- The table is small, so its files are too");
             show(session, "SET SESSION lake.target_max_file_size = '1MB'");
-            show(session, CREATE_TABLE);
+            show(session, "CREATE TABLE sales_transactions AS\n" + SALES);
             List<Cost> before = FILTERS.stream().map(filter -> measure(session, filter)).toList();
             String pictureBefore = session.query(PICTURE).onlyValue();
 

@@ -60,6 +60,19 @@ public record DeltaLog(Path table)
         }
     }
 
+    /**
+     * Takes the table back in time. It must not have been vacuumed.
+     */
+    public void dropVersionsAfter(long version)
+            throws IOException
+    {
+        for (long later = version(); later > version; later--) {
+            Files.delete(file(later, "json"));
+            Files.deleteIfExists(file(later, "checkpoint.parquet"));
+        }
+        Files.deleteIfExists(directory().resolve("_last_checkpoint"));
+    }
+
     public long appendedBytes(long firstVersion)
     {
         return size(actionsFrom(firstVersion, "add").filter(add -> add.required("dataChange").asBoolean()));

@@ -135,6 +135,7 @@ public final class LocalTrino
         private int port;
         private int workers;
         private boolean exchangeStorage;
+        private boolean backgroundWork = true;
 
         private Builder(Path directory, Path warehouse)
         {
@@ -172,6 +173,15 @@ public final class LocalTrino
         public Builder withExchangeStorage()
         {
             exchangeStorage = true;
+            return this;
+        }
+
+        /**
+         * For all catalogs of ours that do not say otherwise. The search for tables would disturb counts of requests and cache hits.
+         */
+        public Builder withoutBackgroundWork()
+        {
+            backgroundWork = false;
             return this;
         }
 
@@ -213,9 +223,9 @@ public final class LocalTrino
             LocalTrino trino = new LocalTrino(freePort(port));
             Files.createDirectories(warehouse);
             Installation installation = release.install(Directories.recreate(directory), warehouse);
-            write(directory.resolve("catalog/lake.properties"), installation.catalog(), catalogProperties);
+            write(directory.resolve("catalog/lake.properties"), withDefaults(installation.catalog()), catalogProperties);
             for (Map.Entry<String, Map<String, String>> catalog : otherCatalogs.entrySet()) {
-                write(directory.resolve("catalog", catalog.getKey() + ".properties"), catalog.getValue(), Map.of());
+                write(directory.resolve("catalog", catalog.getKey() + ".properties"), withDefaults(catalog.getValue()), Map.of());
             }
             try {
                 trino.nodes.add(startNode(installation, "coordinator", trino.uri, Map.of(
@@ -232,6 +242,15 @@ public final class LocalTrino
                 trino.close();
                 throw e;
             }
+        }
+
+        private Map<String, String> withDefaults(Map<String, String> catalog)
+        {
+            Map<String, String> all = new HashMap<>(catalog);
+            if (!backgroundWork && "deltaforge".equals(catalog.get("connector.name"))) {
+                all.putIfAbsent("deltaforge.background.enabled", "false");
+            }
+            return all;
         }
 
         private Node startNode(Installation installation, String name, URI coordinator, Map<String, String> role)

@@ -23,6 +23,8 @@ import static java.util.Locale.ENGLISH;
 public record TableProperties(Map<String, String> values)
 {
     public static final String APPEND_ONLY = "delta.appendOnly";
+    public static final String AUTO_CLUSTER = "deltaforge.autoCluster";
+    public static final String AUTO_OPTIMIZE = "deltaforge.autoOptimize";
     public static final String CHANGE_DATA_FEED = "delta.enableChangeDataFeed";
     public static final String CHECKPOINT_INTERVAL = "delta.checkpointInterval";
     public static final String CHECKPOINT_PROTECTION_VERSION = "delta.requireCheckpointProtectionBeforeVersion";
