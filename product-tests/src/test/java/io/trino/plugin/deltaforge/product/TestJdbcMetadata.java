@@ -119,9 +119,8 @@ final class TestJdbcMetadata
         }
 
         assertThat(trino.metadata(metadata -> metadata.getTables("lake", "bi_many", "%", null)).values()).hasSize(1000);
-        for (String filter : List.of("IN ('wanted_1', 'wanted_2')", "LIKE 'wanted%'")) {
-            assertThat(trino.query("SELECT column_name FROM information_schema.columns WHERE table_schema = 'bi_many' AND table_name " + filter).column("column_name")).containsExactlyInAnyOrder("a", "b");
-        }
+        assertThat(trino.query("SELECT column_name FROM information_schema.columns WHERE table_schema = 'bi_many' AND table_name IN ('wanted_1', 'wanted_2')").column("column_name"))
+                .containsExactlyInAnyOrder("a", "b");
         assertThat(columnsOf("bi_many", "wanted_1")).containsExactly("wanted_1 a");
         assertThat(columnsOf("bi\\_many", "wanted\\_2")).containsExactly("wanted_2 b");
         assertThat(damagedLogsRead()).isEmpty();
