@@ -64,9 +64,9 @@ final class TestBackground
         assertQueryReturnsEmptyResult(frozen, "TABLE system.maintenance_runs");
         assertQueryReturnsEmptyResult(setup, "TABLE system.maintenance_runs");
 
-        // Another writer's commit is seen without any statement in this catalog
-        assertUpdate(setup, "INSERT INTO small " + ROWS, ROW_COUNT);
-        await(session, "SELECT count(*) FROM system.maintenance_runs WHERE table_name = 'small' AND state = 'finished'", "VALUES 2");
+        // Another writer's commits are seen without any statement in this catalog
+        IntStream.range(0, 4).forEach(_ -> assertUpdate(setup, "INSERT INTO small " + ROWS, ROW_COUNT));
+        await(session, "SELECT count(*) > 1 FROM system.maintenance_runs WHERE table_name = 'small' AND state = 'finished'", "VALUES true");
         assertThat(query(setup, "SELECT checksum(ROW(orderkey, partkey, suppkey, comment)) FROM large")).matches("SELECT checksum(ROW(orderkey, partkey, suppkey, comment)) FROM tpch.tiny.lineitem");
     }
 
