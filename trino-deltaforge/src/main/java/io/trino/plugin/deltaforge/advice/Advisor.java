@@ -62,7 +62,7 @@ public final class Advisor
         }
 
         List<Probe> probes = Probe.replay(workload);
-        KeySearch search = new KeySearch(sample, probes, optimize.target().options().expectedPages(sample.tableRows(), sample.tableSize()), pool);
+        KeySearch search = new KeySearch(sample, probes, optimize.target().options().expectedGranularity(sample.tableRows(), sample.tableSize()), pool);
         List<ColumnSample> currentKeys = snapshot.definition().clusteringKeys().stream().map(key -> sample.column(key.physicalNames()).orElseThrow()).toList();
         Optional<Trial> current = currentKeys.isEmpty() ? Optional.empty() : Optional.of(search.tryAll(List.of(currentKeys)).getFirst());
         Optional<Trial> better = search.best().filter(best -> best.readShare() < CLEARLY_LESS * current.map(Trial::readShare).orElse(1.0));

@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.advice;
 
 import com.google.common.collect.ImmutableList;
 import io.trino.plugin.deltaforge.write.OrderedTasks;
+import io.trino.plugin.deltaforge.write.WriteOptions.Granularity;
 import io.trino.plugin.deltaforge.write.WriterPool;
 
 import java.util.ArrayList;
@@ -28,16 +29,16 @@ final class KeySearch
 
     private final TableSample sample;
     private final List<Probe> probes;
-    private final long pages;
+    private final Granularity granularity;
     private final WriterPool pool;
 
     record Trial(List<ColumnSample> keys, TrialLayout layout, double readShare) {}
 
-    KeySearch(TableSample sample, List<Probe> probes, long pages, WriterPool pool)
+    KeySearch(TableSample sample, List<Probe> probes, Granularity granularity, WriterPool pool)
     {
         this.sample = requireNonNull(sample, "sample is null");
         this.probes = ImmutableList.copyOf(probes);
-        this.pages = pages;
+        this.granularity = requireNonNull(granularity, "granularity is null");
         this.pool = requireNonNull(pool, "pool is null");
     }
 
@@ -76,7 +77,7 @@ final class KeySearch
         List<Trial> trials = new ArrayList<>();
         try (OrderedTasks<Trial> tasks = pool.tasks(trials::add)) {
             keySets.forEach(keys -> tasks.submit(() -> {
-                TrialLayout layout = new TrialLayout(sample, keys, pages);
+                TrialLayout layout = new TrialLayout(sample, keys, granularity);
                 return new Trial(keys, layout, layout.readShare(probes));
             }));
             tasks.drain();

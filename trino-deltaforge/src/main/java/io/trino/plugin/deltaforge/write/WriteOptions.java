@@ -19,14 +19,19 @@ public record WriteOptions(long targetFileSize, ParquetCodec codec, long maxRowG
     }
 
     /**
-     * About how many pages each column of a table gets from a full optimize.
+     * @param pages of one column
      */
-    public long expectedPages(long rows, long sizeOnDisk)
+    public record Granularity(long rowGroups, long pages) {}
+
+    /**
+     * About what a full optimize makes of a table.
+     */
+    public Granularity expectedGranularity(long rows, long sizeOnDisk)
     {
         double files = Math.max(1, Math.ceil((double) sizeOnDisk / targetFileSize));
-        double rowGroups = files * Math.ceil(rowGroupsFor(rows, COMPRESSION * sizeOnDisk) / LayoutSize.ROW_GROUP_FILL / files);
-        int rowGroupRows = (int) Math.ceil(rows / Math.max(1, rowGroups));
-        return Math.round(rowGroups * Math.ceilDiv(rowGroupRows, pageRowsFor(rowGroupRows)));
+        long rowGroups = Math.max(1, Math.round(files * Math.ceil(rowGroupsFor(rows, COMPRESSION * sizeOnDisk) / LayoutSize.ROW_GROUP_FILL / files)));
+        int rowGroupRows = (int) Math.ceilDiv(rows, rowGroups);
+        return new Granularity(rowGroups, rowGroups * Math.ceilDiv(rowGroupRows, pageRowsFor(rowGroupRows)));
     }
 
     /**

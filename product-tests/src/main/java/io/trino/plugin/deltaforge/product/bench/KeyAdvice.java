@@ -58,12 +58,13 @@ final class KeyAdvice
     {
         Report.printHeading(
                 "Advice on keys",
-                "Each workload is 60 filtered scans. The best keys are found by clustering the table (3 to 6 million rows at scale 1) by each of the 25 sets of up to three "
+                "Each workload is 60 filtered scans. The best keys are found by clustering the table (3 million rows at scale 1) by each of the 25 sets of up to three "
                         + "of its five filtered columns. Shares are of the rows decoded. The half-life of the record is 15 s, so that a shifted workload's past has faded.");
-        Report.print("Workload", "Advised keys", "Rows, over the best set's", "Share before: predicted, measured", "Share after: predicted, measured", "Time");
-        Report.print("---", "---", "---:", "---:", "---:", "---:");
-        Table lineitem = Inputs.lineitem(bench, bench.options().scale / 2);
-        Table sales = Inputs.generate(bench, "sales_" + bench.options().scale, "", Demo.SALES.replace("tpch.sf1", Inputs.tpchSchema(bench.options().scale)));
+        Report.print("Workload", "Advised keys", "Best keys", "Rows, over the best keys'", "Share before: predicted, measured", "Share after: predicted, measured", "Time");
+        Report.print("---", "---", "---", "---:", "---:", "---:", "---:");
+        double scaleFactor = bench.options().scale / 2;
+        Table lineitem = Inputs.lineitem(bench, scaleFactor);
+        Table sales = Inputs.generate(bench, "sales_" + scaleFactor, "", Demo.SALES.replace("tpch.sf1", Inputs.tpchSchema(scaleFactor)));
         try (LocalTrino server = bench.server("advice").withoutBackgroundWork().catalogProperties(Map.of("deltaforge.workload.half-life", "15s")).start();
                 TrinoSession session = Layouts.withFileSize(server.connect(), FILE_SIZE)) {
             Optional<Inputs.Input> flights = Inputs.flights(bench);
@@ -97,10 +98,12 @@ final class KeyAdvice
             Timed advice = Timed.once(session, "SELECT array_join(keys, ', '), read_share_now, read_share_after FROM TABLE(system.recommend_clustering('%s', '%s'))".formatted(trial.queried().schema(), trial.queried().name()));
             List<String> row = advice.rows().values().getFirst();
             double after = Workload.run(trial.conditions(), session, cluster(bench, session, source, List.of(row.getFirst().split(", "))));
-            double overBest = after / Collections.min(trial.rowsByKeys().values());
+            Map.Entry<List<String>, Double> best = Collections.min(trial.rowsByKeys().entrySet(), Map.Entry.comparingByValue());
+            double overBest = after / best.getValue();
             Report.print(
                     subject.name() + ": " + trial.workload().name(),
                     row.getFirst(),
+                    String.join(", ", best.getKey()),
                     marked(Report.Unit.FACTOR.format(overBest), NEAR_THE_BEST.isMet(overBest)),
                     shares(Double.parseDouble(row.get(1)), before / rowCount),
                     shares(Double.parseDouble(row.get(2)), after / rowCount),
