@@ -62,8 +62,10 @@ final class Replay
         for (long version = cached.version() + 1; version <= cached.listedVersion() + MAX_COMMITS_BETWEEN_LISTINGS; version++) {
             Optional<LogFile> commit = version <= lastVersion ? storage.findCommit(version) : Optional.empty();
             if (commit.isEmpty()) {
-                // Checked last: while the cached version is there, no later one can have been cleaned up
-                if (cached.lastCommit().filter(storage::isUnchanged).isEmpty()
+                // Checked last: while the cached version is there, no later one can have been cleaned up.
+                // A bulk delete keeps no order, though, so a listing that goes further has the last word.
+                if ((listing.isPresent() && version <= lastVersion)
+                        || cached.lastCommit().filter(storage::isUnchanged).isEmpty()
                         || !listing.map(files -> files.holds(cached.firstVersion(), oldest)).orElseGet(() -> storage.exists(oldest.location()))) {
                     break;
                 }

@@ -1,5 +1,9 @@
 package io.trino.plugin.deltaforge.log;
 
+import com.google.common.reflect.Reflection;
+import io.airlift.units.DataSize;
+import io.trino.filesystem.Location;
+import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.log.action.Action;
 import io.trino.plugin.deltaforge.log.action.ActionKind;
 import io.trino.plugin.deltaforge.log.action.AddFile;
@@ -192,6 +196,24 @@ final class TestReplay
         assertThat(snapshot.actions().domains()).containsOnlyKeys("other", "delta.clustering");
         assertThat(snapshot.actions().transactions().get("stream").version()).isEqualTo(7);
         assertThatThrownBy(() -> table.log.snapshotAt(5)).hasMessageContaining("The earliest version is 6");
+    }
+
+    @Test
+    void testCleanupOutOfOrderLeavesNoStaleVersionInAnObjectStore()
+            throws IOException
+    {
+        TestingTable table = TestingTable.create(Map.of(TableProperties.CHECKPOINT_INTERVAL, "2"));
+        TrinoFileSystem bucket = Reflection.newProxy(TrinoFileSystem.class, (_, method, arguments) -> {
+            arguments[0] = Location.of(arguments[0].toString().replace("s3://bucket", "memory://"));
+            return method.invoke(table.storage, arguments);
+        });
+        TableLog idle = TestingTable.newLogs(DataSize.of(1, DataSize.Unit.MEGABYTE)).open(bucket, Location.of("s3://bucket/table"));
+        assertThat(idle.latest().version()).isZero();
+
+        table.append(file("a", 1));
+        table.append(file("b", 2));
+        table.storage.deleteFile(TestingTable.logFile(LogStorage.versionName(1) + ".json"));
+        assertThat(idle.latest().version()).isEqualTo(2);
     }
 
     private static void cleanUp(TestingTable table, TableDefinition definition, Duration later)
