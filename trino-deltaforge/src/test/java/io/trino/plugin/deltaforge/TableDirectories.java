@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+
 /**
  * Looks at tables on disk, and makes ones that look as if another engine wrote them.
  */
@@ -25,6 +27,15 @@ public final class TableDirectories
         }
         catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    public static void copy(Path source, Path target)
+            throws IOException
+    {
+        for (String file : files(source)) {
+            Files.createDirectories(target.resolve(file).getParent());
+            Files.copy(source.resolve(file), target.resolve(file), COPY_ATTRIBUTES);
         }
     }
 

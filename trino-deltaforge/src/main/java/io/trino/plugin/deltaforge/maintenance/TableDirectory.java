@@ -32,6 +32,8 @@ final class TableDirectory
     private static final Pattern TABLE_MARK = Pattern.compile("(.+?/)(?:_delta_log/.*|\\.hoodie/.*|metadata/[^/]*\\.metadata\\.json(?:\\.gz)?)", Pattern.DOTALL);
     // Iceberg metadata that another tool keeps for this very table
     private static final Pattern ICEBERG_METADATA = Pattern.compile("(metadata/)[^/]*\\.metadata\\.json(?:\\.gz)?");
+    // What a crash leaves of a commit or a checkpoint that was being written to a disk
+    private static final Pattern TEMPORARY_LOG_FILE = Pattern.compile("_delta_log/(?:[^/]+/)?\\.(?:[^/]+\\.)?[0-9a-f-]{36}\\.tmp");
 
     private final TrinoFileSystem fileSystem;
     private final Location root;
@@ -67,6 +69,9 @@ final class TableDirectory
 
     private boolean isOwn(String path)
     {
+        if (TEMPORARY_LOG_FILE.matcher(path).matches()) {
+            return true;
+        }
         int start = 0;
         for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', start)) {
             String directory = path.substring(start, slash);

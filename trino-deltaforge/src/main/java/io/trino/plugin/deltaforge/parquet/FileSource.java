@@ -168,9 +168,13 @@ final class FileSource
 
     @Override
     public void close()
-            throws IOException
     {
-        input.close();
+        try {
+            input.close();
+        }
+        catch (IOException e) {
+            throw storageFailure(location, e);
+        }
     }
 
     /**

@@ -259,7 +259,6 @@ final class ParquetPageSource
 
     @Override
     public void close()
-            throws IOException
     {
         finished = true;
         try (source) {

@@ -35,6 +35,7 @@ import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.
 import static io.trino.testing.TestingAccessControlManager.TestingPrivilegeType.INSERT_TABLE;
 import static io.trino.testing.TestingAccessControlManager.privilege;
 import static java.time.Duration.ofDays;
+import static java.util.UUID.randomUUID;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
@@ -159,6 +160,8 @@ final class TestVacuum
             throws IOException
     {
         OutsideWriter table = create("outer_table", "AS SELECT 1 n");
+        String halfCheckpoint = "_delta_log/.00000000000000000010.checkpoint.parquet.%s.tmp".formatted(randomUUID());
+        String halfCommit = "_delta_log/.%s.tmp".formatted(randomUUID());
         for (String file : List.of(
                 "stray",
                 "dir/stray",
@@ -167,6 +170,9 @@ final class TestVacuum
                 ".hidden",
                 "dir/_SUCCESS",
                 "_delta_log/notes",
+                "_delta_log/.notes.tmp",
+                halfCheckpoint,
+                halfCommit,
                 "metadata/v1.metadata.json",
                 "metadata/snap.avro",
                 "inner/0.parquet",
@@ -182,7 +188,7 @@ final class TestVacuum
         }
         table.age(ofDays(8));
 
-        assertThat(vacuum(table, "NULL")).containsExactlyInAnyOrder("stray", "dir/stray", "innermost/stray");
+        assertThat(vacuum(table, "NULL")).containsExactlyInAnyOrder("stray", "dir/stray", "innermost/stray", halfCheckpoint, halfCommit);
     }
 
     @Test
