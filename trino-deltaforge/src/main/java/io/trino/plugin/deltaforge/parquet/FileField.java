@@ -7,6 +7,7 @@ import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.PrimitiveType;
@@ -20,6 +21,7 @@ import java.util.Optional;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
+import static java.util.Locale.ENGLISH;
 
 /**
  * A node of a file's schema.
@@ -31,7 +33,22 @@ record FileField(String name, Type type, List<String> path, int repetitionLevel,
 {
     static FileField root(ParquetMetadata footer)
     {
-        return read(footer.getFileMetaData().getSchema(), footer.getParquetMetadata().getSchema().iterator(), ImmutableList.of(), 0, 0, 0);
+        FileField root = read(footer.getFileMetaData().getSchema(), footer.getParquetMetadata().getSchema().iterator(), ImmutableList.of(), 0, 0, 0);
+        footer.getParquetMetadata().getRow_groups().stream().limit(1).forEach(root::checkNames);
+        return root;
+    }
+
+    /**
+     * A footer has no checksum, and a damaged name would pass for a column that was added later. But it has each name twice.
+     */
+    private void checkNames(RowGroup rowGroup)
+    {
+        children.forEach(child -> child.checkNames(rowGroup));
+        if (type.isPrimitive() && rowGroup.getColumns().get(firstLeaf).isSetMeta_data()) {
+            String inSchema = String.join(".", path);
+            String inChunk = String.join(".", rowGroup.getColumns().get(firstLeaf).getMeta_data().getPath_in_schema());
+            checkArgument(inSchema.equals(inChunk.toLowerCase(ENGLISH)), "The file is damaged: its footer calls one column both %s and %s", inSchema, inChunk);
+        }
     }
 
     private static FileField read(Type type, Iterator<SchemaElement> elements, List<String> path, int repetitionLevel, int definitionLevel, int firstLeaf)

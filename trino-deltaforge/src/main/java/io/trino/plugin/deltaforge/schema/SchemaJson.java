@@ -47,10 +47,9 @@ public final class SchemaJson
 
     public static DeltaStruct parse(String schemaString, ColumnMappingMode mode)
     {
-        if (parseType(readTree(schemaString), mode) instanceof DeltaStruct struct) {
-            return struct;
-        }
-        throw new IllegalArgumentException("the schema is not a struct");
+        JsonNode schema = readTree(schemaString);
+        checkArgument(schema.path("type").asText().equals("struct"), "the schema is not a struct");
+        return parseStruct(schema, mode);
     }
 
     public static String format(DeltaStruct schema)
@@ -84,7 +83,13 @@ public final class SchemaJson
             return parseScalar(node.textValue());
         }
         return switch (node.required("type").asText()) {
-            case "struct" -> new DeltaStruct(node.required("fields").valueStream().map(field -> parseField(field, mode)).toList());
+            case "struct" -> {
+                // Neither Parquet nor Trino has a struct without fields
+                if (node.required("fields").isEmpty()) {
+                    throw unsupportedType("struct<>");
+                }
+                yield parseStruct(node, mode);
+            }
             case "array" -> new DeltaArray(parseType(node.required("elementType"), mode), node.path("containsNull").asBoolean(true));
             case "map" -> new DeltaMap(parseType(node.required("keyType"), mode), parseType(node.required("valueType"), mode), node.path("valueContainsNull").asBoolean(true));
             // Spark's user-defined types are stored as their SQL type
@@ -109,9 +114,16 @@ public final class SchemaJson
         return primitive;
     }
 
+    private static DeltaStruct parseStruct(JsonNode node, ColumnMappingMode mode)
+    {
+        checkArgument(node.path("fields").isArray(), "a struct in the schema has no list of fields");
+        return new DeltaStruct(node.get("fields").valueStream().map(field -> parseField(field, mode)).toList());
+    }
+
     private static DeltaField parseField(JsonNode node, ColumnMappingMode mode)
     {
         String name = node.required("name").asText();
+        checkArgument(!name.isEmpty(), "a field in the schema has no name");
         DeltaType type = parseType(node.required("type"), mode);
         boolean nullable = node.path("nullable").asBoolean(true);
         JsonNode metadata = node.path("metadata");

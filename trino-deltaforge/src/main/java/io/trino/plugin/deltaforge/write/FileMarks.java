@@ -47,7 +47,7 @@ public final class FileMarks
         if (provider.isPresent() && !provider.get().equals(PROVIDER)) {
             return Origin.OTHER_PROVIDER;
         }
-        if (!tags.containsKey(KEYS_TAG)) {
+        if (tags.get(KEYS_TAG) == null) {
             return Origin.UNCLUSTERED;
         }
         return tags.get(KEYS_TAG).equals(keys.orElse(null)) ? Origin.CURRENT_KEYS : Origin.OTHER_KEYS;

@@ -172,12 +172,22 @@ final class TestForeignFiles
         assertThat(file.withFooter(footer -> {
             footer.getSchema().remove(2);
             footer.getSchema().getLast().setRepetition_type(FieldRepetitionType.REPEATED);
+            setPath(footer, "c", "element");
         }).read(type)).hasToString("[[1, 2]]");
         assertThat(file.withFooter(footer -> {
             footer.getSchema().subList(1, 3).clear();
             footer.getSchema().getLast().setName("c").setRepetition_type(FieldRepetitionType.REPEATED);
+            setPath(footer, "c");
         }).read(type)).hasToString("[[1, 2]]");
-        assertThat(file.withFooter(footer -> footer.getSchema().get(2).setName("c_tuple")).read(new DeltaArray(struct(DeltaField.of("element", DeltaPrimitive.LONG)), false))).hasToString("[[[1], [2]]]");
+        assertThat(file.withFooter(footer -> {
+            footer.getSchema().get(2).setName("c_tuple");
+            setPath(footer, "c", "c_tuple", "element");
+        }).read(new DeltaArray(struct(DeltaField.of("element", DeltaPrimitive.LONG)), false))).hasToString("[[[1], [2]]]");
+    }
+
+    private static void setPath(FileMetaData footer, String... path)
+    {
+        footer.getRow_groups().getFirst().getColumns().getFirst().getMeta_data().setPath_in_schema(List.of(path));
     }
 
     @Test

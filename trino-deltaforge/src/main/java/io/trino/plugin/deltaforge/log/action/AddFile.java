@@ -15,6 +15,7 @@ import java.util.OptionalLong;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -38,6 +39,7 @@ public record AddFile(
     public AddFile
     {
         requireNonNull(path, "path is null");
+        checkArgument(size >= 0, "the size of %s is negative", path);
         partitionValues = StringMaps.copyOf(partitionValues);
         tags = StringMaps.copyOf(tags);
     }

@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.log.action;
 
 import java.util.OptionalInt;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -16,6 +17,7 @@ public record DeletionVectorDescriptor(String storageType, String pathOrInlineDv
     {
         requireNonNull(storageType, "storageType is null");
         requireNonNull(pathOrInlineDv, "pathOrInlineDv is null");
+        checkArgument(offset.orElse(0) >= 0 && sizeInBytes >= 0 && cardinality >= 0, "a deletion vector has a negative offset, size or cardinality");
     }
 
     public String uniqueId()

@@ -33,6 +33,8 @@ public final class DeletionVectors
     private static final int PORTABLE_MAGIC = 1681511377;
     private static final int NATIVE_MAGIC = 1681511376;
     private static final int UUID_LENGTH = 20;
+    // A bit for each of 2 billion rows
+    private static final int MAX_BYTES = 256 * 1024 * 1024;
 
     private DeletionVectors() {}
 
@@ -106,6 +108,9 @@ public final class DeletionVectors
 
     private static byte[] readRecord(TrinoFileSystem fileSystem, Location file, DeletionVectorDescriptor vector)
     {
+        if (vector.sizeInBytes() > MAX_BYTES) {
+            throw damaged(file, new IllegalArgumentException("the log gives it %s bytes, and the limit is %s".formatted(vector.sizeInBytes(), MAX_BYTES)));
+        }
         try (TrinoInput input = fileSystem.newInputFile(file).newInput()) {
             return input.readFully(vector.offset().orElse(0), vector.sizeInBytes() + 2 * Integer.BYTES).getBytes();
         }
@@ -135,7 +140,9 @@ public final class DeletionVectors
         checkArgument(magic == NATIVE_MAGIC, "its format is unknown");
         int count = reverseBytes(input.readInt());
         for (int key = 0; key < count; key++) {
-            byte[] bytes = new byte[reverseBytes(input.readInt())];
+            int length = reverseBytes(input.readInt());
+            checkArgument(length <= MAX_BYTES, "a part of it has %s bytes", length);
+            byte[] bytes = new byte[length];
             input.readFully(bytes);
             RoaringBitmap bucket = new RoaringBitmap();
             bucket.deserialize(ByteBuffer.wrap(bytes));
