@@ -3,9 +3,10 @@ package io.trino.plugin.deltaforge;
 import com.google.common.reflect.Reflection;
 import io.trino.filesystem.TrinoFileSystem;
 
-import java.lang.reflect.InvocationTargetException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
+
+import static io.trino.plugin.deltaforge.Invocations.forward;
 
 /**
  * Lets a test act just before one request to storage.
@@ -44,12 +45,7 @@ public final class StorageHooks
             if (hook != null && hook.method().equals(method.getName()) && hook.argument().test(arguments[0].toString()) && next.compareAndSet(hook, null)) {
                 hook.action().run();
             }
-            try {
-                return method.invoke(delegate, arguments);
-            }
-            catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
+            return forward(delegate, method, arguments);
         });
     }
 }

@@ -22,13 +22,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.reflect.InvocationTargetException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 import static io.trino.execution.FailureInjector.InjectedFailureType.TASK_FAILURE;
+import static io.trino.plugin.deltaforge.Invocations.forward;
 import static io.trino.testing.TestingNames.randomNameSuffix;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
@@ -142,13 +142,8 @@ final class TestRetries
             if (method.getName().startsWith("deleteFile")) {
                 return null;
             }
-            try {
-                Object result = method.invoke(delegate, arguments);
-                return result instanceof TrinoOutputFile file && !file.location().path().contains("_delta_log") && failNextFile.getAndSet(false) ? new FailsWhenStored(file) : result;
-            }
-            catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
+            Object result = forward(delegate, method, arguments);
+            return result instanceof TrinoOutputFile file && !file.location().path().contains("_delta_log") && failNextFile.getAndSet(false) ? new FailsWhenStored(file) : result;
         });
     }
 

@@ -10,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
+import static io.trino.plugin.deltaforge.Invocations.forward;
 import static io.trino.plugin.deltaforge.TableDirectories.copyAsAnotherEngine;
 import static io.trino.plugin.deltaforge.TableDirectories.files;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
@@ -56,12 +56,7 @@ final class TestTableStatements
                     beforeWrite.keySet().stream().filter(location.toString()::endsWith).forEach(path -> beforeWrite.remove(path).run());
                 }
             }
-            try {
-                return method.invoke(fileSystem, arguments);
-            }
-            catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
+            return forward(fileSystem, method, arguments);
         });
     }
 

@@ -10,8 +10,6 @@ import io.trino.filesystem.TrinoOutputFile;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,8 +19,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 
-import static com.google.common.base.Throwables.throwIfInstanceOf;
-import static com.google.common.base.Throwables.throwIfUnchecked;
+import static io.trino.plugin.deltaforge.Invocations.forward;
 
 /**
  * Numbers the calls to storage, down to single reads and writes, and fails one of them.
@@ -101,13 +98,13 @@ final class FaultyStorage
     private <T> T proxy(Class<T> type, T delegate)
     {
         return Reflection.newProxy(type, (_, method, arguments) -> {
-            Call<Object> whole = () -> invoke(delegate, method, arguments);
+            Call<Object> whole = () -> forward(delegate, method, arguments);
             if (!List.of(method.getExceptionTypes()).contains(IOException.class)) {
                 return wrapResult(whole.run());
             }
             return wrapResult(call(method.getName(), whole, () -> switch (method.getName()) {
                 case "createExclusive" -> delay(whole);
-                case "deleteFiles" -> invoke(delegate, method, new Object[] {half((Collection<?>) arguments[0])});
+                case "deleteFiles" -> forward(delegate, method, new Object[] {half((Collection<?>) arguments[0])});
                 default -> null;
             }));
         });
@@ -160,22 +157,6 @@ final class FaultyStorage
         List<?> shuffled = new ArrayList<>(files);
         Collections.shuffle(shuffled, new Random(files.size()));
         return shuffled.subList(0, files.size() / 2);
-    }
-
-    private static Object invoke(Object target, Method method, Object[] arguments)
-            throws IOException
-    {
-        try {
-            return method.invoke(target, arguments);
-        }
-        catch (InvocationTargetException e) {
-            throwIfInstanceOf(e.getCause(), IOException.class);
-            throwIfUnchecked(e.getCause());
-            throw new AssertionError(e);
-        }
-        catch (IllegalAccessException e) {
-            throw new AssertionError(e);
-        }
     }
 
     private final class Input

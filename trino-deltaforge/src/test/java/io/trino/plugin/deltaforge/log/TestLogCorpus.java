@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.log;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.local.LocalFileSystem;
+import io.trino.plugin.deltaforge.TableDirectories;
 import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.log.deletion.DeletionVectors;
 import io.trino.plugin.deltaforge.parquet.ReadRequest;
@@ -48,7 +49,7 @@ final class TestLogCorpus
                 .skip(1)
                 .map(line -> line.split("\t"))
                 .map(row -> dynamicTest(row[0], () -> {
-                    copy(corpus.resolve(row[0]), directory.resolve(row[0]));
+                    TableDirectories.copy(corpus.resolve(row[0]), directory.resolve(row[0]));
                     check(new LocalFileSystem(directory), Location.of("local:///" + row[0]), row[1]);
                 }));
     }
@@ -105,20 +106,5 @@ final class TestLogCorpus
             rows -= file.deletionVector().map(vector -> DeletionVectors.read(fileSystem, snapshot.location(), vector).getLongCardinality()).orElse(0L);
         }
         return rows;
-    }
-
-    private static void copy(Path source, Path target)
-            throws IOException
-    {
-        try (Stream<Path> paths = Files.walk(source)) {
-            for (Path path : paths.toList()) {
-                if (Files.isDirectory(path)) {
-                    Files.createDirectories(target.resolve(source.relativize(path)));
-                }
-                else {
-                    Files.copy(path, target.resolve(source.relativize(path)));
-                }
-            }
-        }
     }
 }

@@ -37,6 +37,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
+import static io.trino.plugin.deltaforge.Invocations.forward;
 import static io.trino.plugin.deltaforge.log.TestingTable.LOCATION;
 import static io.trino.plugin.deltaforge.log.TestingTable.OPERATION;
 import static io.trino.plugin.deltaforge.log.TestingTable.SCHEMA;
@@ -205,7 +206,7 @@ final class TestReplay
         TestingTable table = TestingTable.create(Map.of(TableProperties.CHECKPOINT_INTERVAL, "2"));
         TrinoFileSystem bucket = Reflection.newProxy(TrinoFileSystem.class, (_, method, arguments) -> {
             arguments[0] = Location.of(arguments[0].toString().replace("s3://bucket", "memory://"));
-            return method.invoke(table.storage, arguments);
+            return forward(table.storage, method, arguments);
         });
         TableLog idle = TestingTable.newLogs(DataSize.of(1, DataSize.Unit.MEGABYTE)).open(bucket, Location.of("s3://bucket/table"));
         assertThat(idle.latest().version()).isZero();

@@ -22,7 +22,6 @@ import io.trino.spi.predicate.Domain;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,6 +32,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 
 import static io.airlift.units.DataSize.Unit.MEGABYTE;
+import static io.trino.plugin.deltaforge.Invocations.forward;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.LONG;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.STRING;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
@@ -175,14 +175,7 @@ final class TestingTable
     private Object send(Object target, Method method, Object[] arguments)
             throws Throwable
     {
-        return fault.handle(method.getName(), () -> {
-            try {
-                return method.invoke(target, arguments);
-            }
-            catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        });
+        return fault.handle(method.getName(), () -> forward(target, method, arguments));
     }
 
     interface Fault
