@@ -66,13 +66,14 @@ public final class Watchlist
         }
 
         /**
-         * Returns how long the table is left alone.
+         * Returns how long the table is left alone. One setback, such as a DELETE that came first, costs no look.
          */
         Duration backOff()
         {
-            backoff = Comparators.min(backoff.multipliedBy(2), LONGEST_BACKOFF);
-            notBefore = Instant.now().plus(backoff);
-            return backoff;
+            Duration pause = backoff;
+            notBefore = Instant.now().plus(pause);
+            backoff = Comparators.min(pause.multipliedBy(2), LONGEST_BACKOFF);
+            return pause;
         }
 
         void succeeded()

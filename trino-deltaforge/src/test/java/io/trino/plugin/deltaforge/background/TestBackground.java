@@ -90,7 +90,7 @@ final class TestBackground
             throw new UncheckedIOException(new IOException("The disk is full"));
         });
         Session session = start("failing", "failing", Map.of());
-        await(session, "SELECT state FROM system.maintenance_runs WHERE state = 'finished' OR reason LIKE '%The disk is full (next try in 100%ms)'", "VALUES 'failed', 'finished'");
+        await(session, "SELECT state FROM system.maintenance_runs WHERE state = 'finished' OR reason LIKE '%The disk is full (next try in 50%ms)'", "VALUES 'failed', 'finished'");
         assertQuery(session, "SELECT count(*) FROM t WHERE orderkey > 0", "VALUES " + ROW_COUNT);
     }
 

@@ -23,7 +23,6 @@ import static io.trino.plugin.deltaforge.product.bench.Report.Unit.SECONDS;
 final class BackgroundWork
         implements Section
 {
-    private static final String INTERVAL = "deltaforge.background.interval";
     private static final int APPENDS = 77;
     private static final int CHECK_INTERVAL = 11;
     private static final int WARM_UP_ROUNDS = 30;
@@ -35,22 +34,20 @@ final class BackgroundWork
     {
         Report report = bench.report(
                 "Background optimize",
-                ("%s appends of one target file, one a second, with a DELETE after every third. The coordinator looks every second, or every three. Reads are checked halfway between every %sth append and the next. "
+                ("%s appends of one target file, one a second, while the coordinator looks every second. The DELETEs touch every layout. Reads are checked halfway between every %sth append and the next. "
                         + "Then one client runs point filters on lineitem without a pause, while a copy of it is clustered in the background.").formatted(APPENDS, CHECK_INTERVAL),
                 "");
         Table events = ManyAppends.events(bench);
         Inputs.Input lineitem = Inputs.lineitem(bench).withKeys(2);
         Table clustered = bench.layouts().ours(lineitem);
-        try (LocalTrino server = bench.server("background").catalogProperties(Map.of(INTERVAL, "1s")).start(); TrinoSession session = server.connect()) {
-            steadyAppends(bench, report, session, events, "A look for each append");
+        try (LocalTrino server = bench.server("background").catalogProperties(Map.of("deltaforge.background.interval", "1s")).start(); TrinoSession session = server.connect()) {
+            steadyAppends(bench, report, session, events, false);
+            steadyAppends(bench, report, session, events, true);
             queriesBesideARun(bench, report, session, lineitem, clustered);
-        }
-        try (LocalTrino server = bench.server("background").catalogProperties(Map.of(INTERVAL, "3s")).start(); TrinoSession session = server.connect()) {
-            steadyAppends(bench, report, session, events, "A look for three appends");
         }
     }
 
-    private static void steadyAppends(Workbench bench, Report report, TrinoSession session, Table events, String pace)
+    private static void steadyAppends(Workbench bench, Report report, TrinoSession session, Table events, boolean deletes)
             throws IOException
     {
         String batch = "SELECT id, random_day AS day, customer, payload FROM " + events + " WHERE batch = %s";
@@ -63,7 +60,7 @@ final class BackgroundWork
         for (int append = 2; append <= APPENDS; append++) {
             sleepUninterruptibly(Duration.between(Instant.now(), start.plusSeconds(append)));
             failures += failures(session, "INSERT INTO %s %s".formatted(table, batch.formatted(append)));
-            if (append % 3 == 0) {
+            if (deletes && append % 3 == 0) {
                 failures += failures(session, "DELETE FROM %s WHERE customer = %s".formatted(table, 1000 * append));
             }
             if (append % CHECK_INTERVAL == 0) {
@@ -80,10 +77,11 @@ final class BackgroundWork
             bench.ours().query("ALTER TABLE %s SET PROPERTIES auto_optimize = false".formatted(past));
             readFactors += ManyAppends.readFactor(bench, bench.ours(), past);
         }
-        report.bound(pace + ": rows decoded, over those after a full optimize", FACTOR, readFactors / checked.size(), Optional.empty(), atMost(1.5));
-        report.note(pace + ": statements that failed", COUNT, failures);
-        report.note(pace + ": runs that committed", COUNT, runs(session, table, "finished"));
-        report.note(pace + ": runs that yielded to a DELETE", COUNT, runs(session, table, "cancelled"));
+        String load = deletes ? "With a DELETE after every third" : "Appends alone";
+        report.bound(load + ": rows decoded, over those after a full optimize", FACTOR, readFactors / checked.size(), Optional.empty(), atMost(1.5));
+        report.note(load + ": statements that failed", COUNT, failures);
+        report.note(load + ": runs that committed", COUNT, runs(session, table, "finished"));
+        report.note(load + ": runs that yielded", COUNT, runs(session, table, "cancelled"));
     }
 
     private static void queriesBesideARun(Workbench bench, Report report, TrinoSession session, Inputs.Input lineitem, Table clustered)
