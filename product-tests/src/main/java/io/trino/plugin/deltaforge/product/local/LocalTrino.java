@@ -75,6 +75,11 @@ public final class LocalTrino
         nodes.getLast().process().destroyForcibly().onExit().join();
     }
 
+    public void killCoordinator()
+    {
+        nodes.getFirst().process().destroyForcibly().onExit().join();
+    }
+
     @Override
     public void close()
     {
