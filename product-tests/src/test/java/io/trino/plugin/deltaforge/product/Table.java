@@ -59,6 +59,21 @@ final class Table
         return new DeltaLog(path());
     }
 
+    /**
+     * The files on disk outside the log, whether or not a version uses them.
+     */
+    List<String> storedFiles()
+            throws IOException
+    {
+        try (Stream<Path> paths = Files.walk(path())) {
+            return paths.filter(Files::isRegularFile)
+                    .map(path -> path().relativize(path).toString())
+                    .filter(path -> !path.startsWith("_delta_log") && !path.endsWith(".crc"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
     Rows trino(String sql)
     {
         return session.query(withTrinoName(sql));

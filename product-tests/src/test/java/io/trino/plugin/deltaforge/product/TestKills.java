@@ -10,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +23,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,7 +63,7 @@ final class TestKills
             table.trino("CALL system.vacuum('%s', '%s', '0s')".formatted(Lake.SCHEMA, TABLE));
             Rows batches = table.agreed(Ledger.BATCHES);
             ledgers.forEach(ledger -> ledger.check(batches));
-            assertThat(dataFiles(table)).isEqualTo(table.log().liveFiles().size());
+            assertThat(table.storedFiles()).filteredOn(file -> file.endsWith(".parquet")).hasSameSizeAs(table.log().liveFiles());
             IO.println("%s kills in %s commits. Of %s unanswered statements, %s had changed rows.".formatted(KILLS, table.log().version(), KILLS / 2 * CLIENTS, tookEffect));
         }
     }
@@ -109,14 +107,6 @@ final class TestKills
             catch (QueryException _) {
                 return write;
             }
-        }
-    }
-
-    private static long dataFiles(Table table)
-            throws IOException
-    {
-        try (Stream<Path> files = Files.walk(table.path())) {
-            return files.filter(file -> file.toString().endsWith(".parquet") && !file.startsWith(table.log().directory())).count();
         }
     }
 }

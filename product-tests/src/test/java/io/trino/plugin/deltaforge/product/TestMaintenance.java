@@ -5,10 +5,8 @@ import io.trino.plugin.deltaforge.product.local.Rows;
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -66,17 +64,17 @@ final class TestMaintenance
         table.optimize("WHERE _p = 'a b'");
         Rows rows = table.agreedRows();
         Table twin = Table.copyOf(table.path(), "vacuumed_by_spark");
-        List<String> before = files(table);
+        List<String> before = table.storedFiles();
 
         assertThatThrownBy(() -> table.trino("CALL system.vacuum('product', 'vacuumed', '0s')")).hasMessageContaining("shorter than the minimum of 7.00d");
         table.trino("CALL system.vacuum('product', 'vacuumed')");
-        assertThat(files(table)).isEqualTo(before);
+        assertThat(table.storedFiles()).isEqualTo(before);
 
         table.trino("SET SESSION lake.vacuum_min_retention = '0s'");
         long planned = table.trino("SELECT count(*) FROM TABLE(system.vacuum_plan('product', 'vacuumed'))").onlyLong();
         table.trino("CALL system.vacuum('product', 'vacuumed')");
         twin.spark("VACUUM {table}");
-        assertThat(files(table)).isEqualTo(files(twin)).hasSize(before.size() - (int) planned).hasSizeLessThan(before.size()).anyMatch(file -> file.endsWith(".bin"));
+        assertThat(table.storedFiles()).isEqualTo(twin.storedFiles()).hasSize(before.size() - (int) planned).hasSizeLessThan(before.size()).anyMatch(file -> file.endsWith(".bin"));
         table.assertRows(rows);
         assertThat(table.spark("DESCRIBE HISTORY {table} LIMIT 2").column("operation")).containsExactly("VACUUM END", "VACUUM START");
     }
@@ -102,18 +100,6 @@ final class TestMaintenance
     {
         for (String name : sparkNames.split(" ")) {
             assertThat(ours.column(CaseFormat.LOWER_CAMEL.to(CaseFormat.LOWER_UNDERSCORE, name))).as(name).isEqualTo(sparks.column(name));
-        }
-    }
-
-    private static List<String> files(Table table)
-            throws IOException
-    {
-        try (Stream<Path> paths = Files.walk(table.path())) {
-            return paths.filter(Files::isRegularFile)
-                    .map(path -> table.path().relativize(path).toString())
-                    .filter(path -> !path.startsWith("_delta_log") && !path.endsWith(".crc"))
-                    .sorted()
-                    .toList();
         }
     }
 }
