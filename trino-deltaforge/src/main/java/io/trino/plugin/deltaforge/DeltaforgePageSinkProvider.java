@@ -4,6 +4,7 @@ import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.change.ChangeHandle;
 import io.trino.plugin.deltaforge.change.ChangeSinks;
 import io.trino.plugin.deltaforge.write.PageSinks;
+import io.trino.plugin.deltaforge.write.WriteHandle;
 import io.trino.spi.connector.ConnectorInsertTableHandle;
 import io.trino.spi.connector.ConnectorMergeSink;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
@@ -36,19 +37,19 @@ final class DeltaforgePageSinkProvider
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorOutputTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId sinkId)
     {
-        return sinks.createPageSink(transaction, session, handle, credentials, sinkId);
+        return sinks.insertSink(session, ((WriteHandle) handle).target(), sinkId);
     }
 
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorInsertTableHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId sinkId)
     {
-        return sinks.createPageSink(transaction, session, handle, credentials, sinkId);
+        return sinks.insertSink(session, ((WriteHandle) handle).target(), sinkId);
     }
 
     @Override
     public ConnectorPageSink createPageSink(ConnectorTransactionHandle transaction, ConnectorSession session, ConnectorTableExecuteHandle handle, Optional<ConnectorTableCredentials> credentials, ConnectorPageSinkId sinkId)
     {
-        return sinks.createPageSink(transaction, session, handle, credentials, sinkId);
+        return sinks.rewriteSink(session, ((WriteHandle) handle).target());
     }
 
     @Override

@@ -41,7 +41,7 @@ final class RewriteWriter
         this.pool = pool;
         this.files = files;
         this.runPrefix = runPrefix;
-        store = new RowStore(format.types(), pool);
+        store = new RowStore(format.types(), pool, comparingLong(index -> cells.get(index).address().id()));
         indexOfCell.defaultReturnValue(-1);
     }
 

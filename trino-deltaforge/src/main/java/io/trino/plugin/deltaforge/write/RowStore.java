@@ -2,22 +2,26 @@ package io.trino.plugin.deltaforge.write;
 
 import io.trino.plugin.deltaforge.clustering.Grouping;
 import io.trino.plugin.deltaforge.parquet.Pages;
-import io.trino.plugin.deltaforge.write.SpillFile.Extent;
+import io.trino.plugin.deltaforge.write.Spill.Extent;
 import io.trino.spi.Page;
 import io.trino.spi.type.Type;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 import static io.airlift.slice.SizeOf.sizeOf;
+import static java.util.Comparator.naturalOrder;
 
 /**
  * Collects rows by cell, and gives each cell's rows back in the order of arrival. Batches are sorted by cell on the pool's
@@ -32,13 +36,27 @@ final class RowStore
 
     private final List<Type> types;
     private final WriterPool pool;
+    private final Comparator<Integer> readOrder;
     private final OrderedTasks<Batch> sorting;
     private final Queue<Batch> inMemory = new ArrayDeque<>();
     private final Int2ObjectMap<List<Piece>> spilled = new Int2ObjectOpenHashMap<>();
-    private SpillFile spillFile;
+    private List<Arrival> waiting = new ArrayList<>();
+    private long waitingSize;
+    private Spill spill;
+
+    private record Arrival(List<Piece> pieces, Function<List<Page>, int[]> locator) {}
 
     RowStore(List<Type> types, WriterPool pool)
     {
+        this(types, pool, naturalOrder());
+    }
+
+    /**
+     * @param readOrder of the cells, which a spill follows so that the disk can read ahead
+     */
+    RowStore(List<Type> types, WriterPool pool, Comparator<Integer> readOrder)
+    {
+        this.readOrder = readOrder;
         this.types = types;
         this.pool = pool;
         sorting = pool.tasks(this::keep);
@@ -49,15 +67,17 @@ final class RowStore
      */
     void append(List<Piece> pieces, Function<List<Page>, int[]> locator)
     {
-        sorting.submit(() -> {
-            List<Page> pages = Piece.load(pieces);
-            return sort(pages, locator.apply(pages));
-        });
+        waiting.add(new Arrival(pieces, locator));
+        waitingSize += Piece.size(pieces);
+        // A store that spills tends to have many cells, and a short batch leaves each only a few rows to copy at a time
+        if (spill == null || waitingSize >= pool.longBatchSize()) {
+            sortWaiting();
+        }
     }
 
     List<Piece> pieces(int cell)
     {
-        sorting.drain();
+        settle();
         List<Piece> pieces = new ArrayList<>(spilled.getOrDefault(cell, List.of()));
         pieces.addAll(pieces(inMemory, cell));
         return pieces;
@@ -68,7 +88,7 @@ final class RowStore
      */
     void move(int cell, Consumer<List<Piece>> receiver)
     {
-        sorting.drain();
+        settle();
         Piece.batches(spilled.getOrDefault(cell, List.of()), BATCH_SIZE).forEach(receiver);
         while (!inMemory.isEmpty() && inMemory.element().rowCount(cell) == inMemory.element().rows().getPositionCount()) {
             Batch batch = inMemory.remove();
@@ -82,16 +102,41 @@ final class RowStore
     public void close()
     {
         sorting.close();
+        waiting.clear();
         inMemory.forEach(batch -> pool.release(batch.retainedSize()));
         inMemory.clear();
         spilled.clear();
-        if (spillFile != null) {
-            spillFile.close();
+        if (spill != null) {
+            spill.close();
         }
     }
 
-    private Batch sort(List<Page> pages, int[] cells)
+    private void settle()
     {
+        if (!waiting.isEmpty()) {
+            sortWaiting();
+        }
+        sorting.drain();
+    }
+
+    private void sortWaiting()
+    {
+        List<Arrival> arrivals = waiting;
+        waiting = new ArrayList<>();
+        waitingSize = 0;
+        sorting.submit(() -> sort(arrivals));
+    }
+
+    private Batch sort(List<Arrival> arrivals)
+    {
+        List<Page> pages = new ArrayList<>();
+        IntArrayList located = new IntArrayList();
+        for (Arrival arrival : arrivals) {
+            List<Page> loaded = Piece.load(arrival.pieces());
+            pages.addAll(loaded);
+            located.addElements(located.size(), arrival.locator().apply(loaded));
+        }
+        int[] cells = located.toIntArray();
         Grouping grouping = Grouping.byCell(cells, Arrays.stream(cells).max().orElseThrow() + 1);
         Page rows = grouping.rowCount(cells[0]) == cells.length ? Pages.concat(types, pages) : Pages.concat(types, pages, grouping.positions());
         return new Batch(rows, grouping.offsets(), rows.getRetainedSizeInBytes() + sizeOf(grouping.offsets()));
@@ -101,7 +146,7 @@ final class RowStore
     {
         inMemory.add(batch);
         pool.reserve(batch.retainedSize());
-        if (pool.isOverBudget()) {
+        while (pool.isOverBudget() && !inMemory.isEmpty()) {
             spillOldest();
         }
     }
@@ -116,18 +161,16 @@ final class RowStore
             batches.add(inMemory.remove());
         }
 
-        record Spilled(int cell, Piece piece) {}
-
-        try (OrderedTasks<Spilled> writing = pool.tasks(done -> spilled.computeIfAbsent(done.cell(), _ -> new ArrayList<>()).add(done.piece()))) {
-            if (spillFile == null) {
-                spillFile = pool.newSpillFile();
+        try (OrderedTasks<List<CellRows>> writing = pool.tasks(done -> done.forEach(rows -> spilled.computeIfAbsent(rows.cell(), _ -> new ArrayList<>()).addAll(rows.pieces())))) {
+            if (spill == null) {
+                spill = pool.newSpill();
             }
-            int cells = batches.stream().mapToInt(Batch::cellCount).max().orElseThrow();
-            for (int next = 0; next < cells; next++) {
-                int cell = next;
-                for (List<Piece> pieces : Piece.batches(pieces(batches, cell), SPILLED_PIECE_SIZE)) {
-                    writing.submit(() -> new Spilled(cell, spill(pieces)));
-                }
+            List<CellRows> all = IntStream.range(0, batches.stream().mapToInt(Batch::cellCount).max().orElseThrow()).boxed()
+                    .sorted(readOrder)
+                    .flatMap(cell -> Piece.batches(pieces(batches, cell), SPILLED_PIECE_SIZE).stream().map(pieces -> new CellRows(cell, pieces)))
+                    .toList();
+            for (List<CellRows> task : Batches.of(all, rows -> Piece.size(rows.pieces()), SPILLED_PIECE_SIZE)) {
+                writing.submit(() -> task.stream().map(this::write).toList());
             }
             writing.drain();
         }
@@ -136,11 +179,11 @@ final class RowStore
         }
     }
 
-    private Piece spill(List<Piece> pieces)
+    private CellRows write(CellRows rows)
     {
-        Page page = Pages.concat(types, Piece.load(pieces));
-        Extent extent = spillFile.write(page);
-        return new Piece(page.getPositionCount(), Piece.size(pieces), () -> spillFile.read(extent));
+        Page page = Pages.concat(types, Piece.load(rows.pieces()));
+        Extent extent = spill.write(page);
+        return new CellRows(rows.cell(), List.of(new Piece(page.getPositionCount(), Piece.size(rows.pieces()), () -> spill.read(extent))));
     }
 
     private static List<Piece> pieces(Collection<Batch> batches, int cell)
@@ -150,6 +193,8 @@ final class RowStore
                 .map(batch -> Piece.of(batch.rows().getRegion(batch.offsets()[cell], batch.rowCount(cell))))
                 .toList();
     }
+
+    private record CellRows(int cell, List<Piece> pieces) {}
 
     private record Batch(Page rows, int[] offsets, long retainedSize)
     {

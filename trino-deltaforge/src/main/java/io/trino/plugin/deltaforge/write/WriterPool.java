@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.write;
 
 import com.google.inject.Inject;
 import io.airlift.units.DataSize;
+import io.trino.plugin.deltaforge.write.Spill.Totals;
 import jakarta.annotation.PreDestroy;
 
 import java.nio.file.Path;
@@ -20,6 +21,8 @@ import static java.util.concurrent.Executors.newFixedThreadPool;
  */
 public final class WriterPool
 {
+    private static final long LONGEST_BATCH = 64 << 20;
+
     private final ExecutorService executor;
     private final ExecutorService waitingExecutor = newCachedThreadPool(daemonThreadsNamed("deltaforge-sampler-%s"));
     private final int threads;
@@ -27,7 +30,7 @@ public final class WriterPool
     private final Path spillPath;
     private final Pace pace;
     private final AtomicLong reservedBytes = new AtomicLong();
-    private final AtomicLong spilledBytes = new AtomicLong();
+    private final Totals spills = new Totals();
 
     @Inject
     public WriterPool(WriterConfig config)
@@ -61,8 +64,7 @@ public final class WriterPool
      */
     public <T> OrderedTasks<T> tasks(Consumer<T> consumer)
     {
-        // One task more than threads keeps them busy while the consumer works
-        return new OrderedTasks<>(executor, pace, threads + 2, consumer);
+        return new OrderedTasks<>(executor, pace, window(), consumer);
     }
 
     /**
@@ -88,7 +90,7 @@ public final class WriterPool
 
     public long spilledBytes()
     {
-        return spilledBytes.get();
+        return spills.writtenBytes().get();
     }
 
     void reserve(long bytes)
@@ -111,8 +113,22 @@ public final class WriterPool
         return reservedBytes.get() > maxMemory;
     }
 
-    SpillFile newSpillFile()
+    /**
+     * Batches that are being sorted are outside the budget, so those of all spilling stores together stay within an eighth of it.
+     */
+    long longBatchSize()
     {
-        return new SpillFile(spillPath, spilledBytes::addAndGet);
+        return Math.min(LONGEST_BATCH, maxMemory / 8 / window() / Math.max(1, spills.open().get()));
+    }
+
+    Spill newSpill()
+    {
+        return new Spill(spillPath, spills);
+    }
+
+    // A few tasks more than threads keep them busy while the consumer works
+    private int window()
+    {
+        return threads + 2;
     }
 }

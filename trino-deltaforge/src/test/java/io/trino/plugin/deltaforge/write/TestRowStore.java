@@ -28,6 +28,7 @@ import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static io.trino.spi.type.VarcharType.VARCHAR;
+import static java.util.Comparator.reverseOrder;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -40,14 +41,14 @@ final class TestRowStore
     private Path directory;
 
     @ParameterizedTest
-    @ValueSource(strings = {"0B", "200kB", "1GB"})
+    @ValueSource(strings = {"0B", "200kB", "1MB", "1GB"})
     void testCellsComeBackInOrderOfArrival(String memory)
     {
         WriterPool pool = pool(memory, directory);
         Random random = new Random(1);
         List<List<String>> expected = IntStream.range(0, CELLS).<List<String>>mapToObj(_ -> new ArrayList<>()).toList();
-        try (RowStore store = new RowStore(TYPES, pool)) {
-            for (int batch = 0; batch < 60; batch++) {
+        try (RowStore store = new RowStore(TYPES, pool, reverseOrder())) {
+            for (int batch = 0; batch < 200; batch++) {
                 List<Page> pages = IntStream.rangeClosed(0, random.nextInt(3)).mapToObj(_ -> randomPage(random)).toList();
                 List<String> rows = describe(pages);
                 int[] cells = random.ints(rows.size(), 0, 1 + random.nextInt(CELLS)).toArray();

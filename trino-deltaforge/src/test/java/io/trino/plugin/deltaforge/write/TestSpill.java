@@ -5,7 +5,8 @@ import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.TrinoTypes;
-import io.trino.plugin.deltaforge.write.SpillFile.Extent;
+import io.trino.plugin.deltaforge.write.Spill.Extent;
+import io.trino.plugin.deltaforge.write.Spill.Totals;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
@@ -25,7 +26,7 @@ import java.util.stream.IntStream;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
-final class TestSpillFile
+final class TestSpill
 {
     @TempDir
     private Path directory;
@@ -33,7 +34,7 @@ final class TestSpillFile
     @Test
     void testRandomPagesComeBack()
     {
-        try (SpillFile file = new SpillFile(directory, _ -> {})) {
+        try (Spill spill = new Spill(directory, new Totals())) {
             for (int seed = 0; seed < 400; seed++) {
                 Random random = new Random(seed);
                 RandomColumns columns = new RandomColumns(random);
@@ -41,7 +42,7 @@ final class TestSpillFile
                 int skipped = random.nextInt(70);
                 int rows = random.nextInt(300);
                 Page page = columns.page(schema, skipped + rows + 1).getRegion(skipped, rows);
-                assertThat(values(schema, file.read(file.write(page)))).as("seed %s", seed).isEqualTo(values(schema, page));
+                assertThat(values(schema, spill.read(spill.write(page)))).as("seed %s", seed).isEqualTo(values(schema, page));
             }
         }
     }
@@ -53,10 +54,10 @@ final class TestSpillFile
             long range = width == Long.BYTES ? -1 : (1L << (Byte.SIZE * width)) - 1;
             long[] values = new long[1000];
             Arrays.setAll(values, index -> Long.MIN_VALUE + index % 2 * range);
-            try (SpillFile file = new SpillFile(directory, _ -> {})) {
-                Extent extent = file.write(new Page(new LongArrayBlock(values.length, Optional.empty(), values)));
+            try (Spill spill = new Spill(directory, new Totals())) {
+                Extent extent = spill.write(new Page(new LongArrayBlock(values.length, Optional.empty(), values)));
                 assertThat(extent.length() / values.length).isEqualTo(width);
-                assertThat(((LongArrayBlock) file.read(extent).getBlock(0)).getRawValues()).isEqualTo(values);
+                assertThat(((LongArrayBlock) spill.read(extent).getBlock(0)).getRawValues()).isEqualTo(values);
             }
         }
     }
@@ -68,10 +69,10 @@ final class TestSpillFile
         List<String> texts = IntStream.range(0, 100).mapToObj(index -> ("{\"id\": " + index + "}").repeat(50)).toList();
         texts.forEach(text -> VARCHAR.writeString(builder, text));
         Block documents = builder.build();
-        try (SpillFile file = new SpillFile(directory, _ -> {})) {
-            Extent extent = file.write(new Page(documents));
+        try (Spill spill = new Spill(directory, new Totals())) {
+            Extent extent = spill.write(new Page(documents));
             assertThat((long) extent.length()).isLessThan(documents.getSizeInBytes() / 10);
-            assertThat(values(new DeltaStruct(List.of(DeltaField.of("text", DeltaPrimitive.STRING))), file.read(extent))).isEqualTo(texts);
+            assertThat(values(new DeltaStruct(List.of(DeltaField.of("text", DeltaPrimitive.STRING))), spill.read(extent))).isEqualTo(texts);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.write;
 
+import com.google.common.io.Closer;
 import io.airlift.log.Logger;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.SliceInput;
@@ -12,12 +13,17 @@ import io.trino.spi.block.Block;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongConsumer;
 import java.util.zip.CRC32C;
 
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_SPILL_FAILED;
@@ -27,31 +33,39 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 /**
- * Pages on the local disk, for any number of threads. The file is unlinked as it is opened, so not even a killed server leaves one behind.
+ * Pages on the local disk, for any number of threads. Those that write at the same time get a file each, since the kernel lets
+ * only one at a time write to a file. A file is unlinked as it is opened, so not even a killed server leaves one behind.
  */
-final class SpillFile
+final class Spill
         implements AutoCloseable
 {
-    private static final Logger log = Logger.get(SpillFile.class);
+    private static final Logger log = Logger.get(Spill.class);
 
     private final Path directory;
-    private final LongConsumer writtenBytes;
-    private final FileChannel channel;
+    private final Totals totals;
     private final SpillSerde serde = new SpillSerde();
-    private final AtomicLong end = new AtomicLong();
+    private final List<FileChannel> files = new ArrayList<>();
+    private final Queue<FileChannel> idle = new ConcurrentLinkedQueue<>();
+    private boolean closed;
 
-    record Extent(long offset, int length, int checksum) {}
+    record Extent(FileChannel file, long offset, int length, int checksum) {}
 
-    SpillFile(Path directory, LongConsumer writtenBytes)
+    /**
+     * Of all spills on a node.
+     */
+    record Totals(AtomicInteger open, AtomicLong writtenBytes)
+    {
+        Totals()
+        {
+            this(new AtomicInteger(), new AtomicLong());
+        }
+    }
+
+    Spill(Path directory, Totals totals)
     {
         this.directory = directory;
-        this.writtenBytes = writtenBytes;
-        try {
-            channel = FileChannel.open(Files.createTempFile(Files.createDirectories(directory), "deltaforge-", ".spill"), READ, WRITE, DELETE_ON_CLOSE);
-        }
-        catch (IOException e) {
-            throw failure(e);
-        }
+        this.totals = totals;
+        totals.open().incrementAndGet();
     }
 
     Extent write(Page page)
@@ -63,17 +77,19 @@ final class SpillFile
         }
         ByteBuffer buffer = output.slice().toByteBuffer();
         int length = buffer.remaining();
-        long offset = end.getAndAdd(length);
         try {
+            FileChannel file = idleFile();
+            long offset = file.position();
             while (buffer.hasRemaining()) {
-                channel.write(buffer, offset + buffer.position());
+                file.write(buffer);
             }
+            idle.add(file);
+            totals.writtenBytes().addAndGet(length);
+            return new Extent(file, offset, length, checksum(buffer));
         }
         catch (IOException e) {
             throw failure(e);
         }
-        writtenBytes.accept(length);
-        return new Extent(offset, length, checksum(buffer));
     }
 
     Page read(Extent extent)
@@ -81,7 +97,7 @@ final class SpillFile
         ByteBuffer buffer = ByteBuffer.allocate(extent.length());
         try {
             while (buffer.hasRemaining()) {
-                if (channel.read(buffer, extent.offset() + buffer.position()) < 0) {
+                if (extent.file().read(buffer, extent.offset() + buffer.position()) < 0) {
                     throw new EOFException("the spill file is cut short");
                 }
             }
@@ -100,14 +116,33 @@ final class SpillFile
     }
 
     @Override
-    public void close()
+    public synchronized void close()
     {
-        try {
-            channel.close();
+        if (closed) {
+            return;
+        }
+        closed = true;
+        totals.open().decrementAndGet();
+        try (Closer closer = Closer.create()) {
+            files.forEach(closer::register);
         }
         catch (IOException e) {
             log.warn(e, "Failed to close a spill file in %s", directory);
         }
+    }
+
+    private synchronized FileChannel idleFile()
+            throws IOException
+    {
+        // A task may outlive the write that was aborted
+        if (closed) {
+            throw new ClosedChannelException();
+        }
+        if (!idle.isEmpty()) {
+            return idle.remove();
+        }
+        files.add(FileChannel.open(Files.createTempFile(Files.createDirectories(directory), "deltaforge-", ".spill"), READ, WRITE, DELETE_ON_CLOSE));
+        return files.getLast();
     }
 
     private static int checksum(ByteBuffer buffer)
