@@ -178,7 +178,7 @@ final class Workbench
     Table copy(Table source, String name)
             throws IOException
     {
-        return new Table(Directories.copy(source.path(), SCRATCH.resolve(name), file -> file.startsWith(WAREHOUSE) && file.toString().endsWith(".parquet")));
+        return new Table(Directories.copy(source.path(), SCRATCH.resolve(name), file -> file.startsWith(WAREHOUSE) && !file.toString().contains("_delta_log")));
     }
 
     /**
