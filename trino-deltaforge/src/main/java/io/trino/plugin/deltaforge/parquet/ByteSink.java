@@ -1,5 +1,8 @@
 package io.trino.plugin.deltaforge.parquet;
 
+import io.airlift.slice.Slice;
+import io.airlift.slice.Slices;
+
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -134,6 +137,14 @@ final class ByteSink
             LONGS.set(output, position, word);
             word = 0;
         }
+    }
+
+    /**
+     * Valid until the next write.
+     */
+    Slice asSlice()
+    {
+        return Slices.wrappedBuffer(bytes, 0, size);
     }
 
     byte[] toByteArray()

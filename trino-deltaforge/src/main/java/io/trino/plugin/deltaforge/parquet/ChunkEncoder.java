@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.zip.CRC32;
 import java.util.zip.GZIPOutputStream;
 
 import static io.airlift.slice.Slices.wrappedBuffer;
@@ -131,10 +130,8 @@ final class ChunkEncoder
             case ZSTD -> compress(ZSTD, body);
             case GZIP -> gzip(body);
         };
-        CRC32 crc = new CRC32();
-        crc.update(stored.array(), 0, stored.size());
         int start = output.size();
-        Util.writePageHeader(header.setUncompressed_page_size(body.size()).setCompressed_page_size(stored.size()).setCrc((int) crc.getValue()), output);
+        Util.writePageHeader(header.setUncompressed_page_size(body.size()).setCompressed_page_size(stored.size()).setCrc(Checksums.of(stored.asSlice())), output);
         uncompressedSize += output.size() - start + body.size();
         output.write(stored);
     }
@@ -161,9 +158,11 @@ final class ChunkEncoder
     {
         Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
         List<PageEncodingStats> pageCounts = new ArrayList<>();
-        ColumnMetaData metadata = new ColumnMetaData();
+        ColumnMetaData metadata = new ColumnMetaData().setStatistics(statistics.footerStatistics());
         if (values.dictionary().isPresent()) {
             metadata.setDictionary_page_offset(0);
+            // The reader holds the dictionary's header against this
+            metadata.getStatistics().setDistinct_count(values.dictionary().orElseThrow().size());
             pageCounts.add(new PageEncodingStats(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 1));
         }
         pagesByEncoding.forEach((encoding, count) -> pageCounts.add(new PageEncodingStats(PageType.DATA_PAGE, encoding, count)));
@@ -176,8 +175,7 @@ final class ChunkEncoder
                 .setNum_values(slots.count())
                 .setTotal_uncompressed_size(uncompressedSize)
                 .setTotal_compressed_size(output.size())
-                .setData_page_offset(pages.getFirst().getOffset())
-                .setStatistics(statistics.footerStatistics());
+                .setData_page_offset(pages.getFirst().getOffset());
     }
 
     private Optional<Slice> serializedColumnIndex()

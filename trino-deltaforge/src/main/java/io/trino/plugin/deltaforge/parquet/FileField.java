@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static io.trino.plugin.deltaforge.parquet.DamagedFileException.checkIntact;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static java.util.Locale.ENGLISH;
 
@@ -47,7 +48,7 @@ record FileField(String name, Type type, List<String> path, int repetitionLevel,
         if (type.isPrimitive() && rowGroup.getColumns().get(firstLeaf).isSetMeta_data()) {
             String inSchema = String.join(".", path);
             String inChunk = String.join(".", rowGroup.getColumns().get(firstLeaf).getMeta_data().getPath_in_schema());
-            checkArgument(inSchema.equals(inChunk.toLowerCase(ENGLISH)), "The file is damaged: its footer calls one column both %s and %s", inSchema, inChunk);
+            checkIntact(inSchema.equals(inChunk.toLowerCase(ENGLISH)), "its footer calls one column both %s and %s", inSchema, inChunk);
         }
     }
 
@@ -65,6 +66,19 @@ record FileField(String name, Type type, List<String> path, int repetitionLevel,
                     children.isEmpty() ? firstLeaf : children.getLast().leafEnd()));
         }
         return new FileField(name, type, path, repetitionLevel, definitionLevel, firstLeaf, children);
+    }
+
+    FileField firstPrimitive()
+    {
+        return type.isPrimitive() ? this : children.stream().filter(child -> child.leafEnd() > firstLeaf).findFirst().orElseThrow().firstPrimitive();
+    }
+
+    /**
+     * A row has one entry in a column, or in a repeated one at least one.
+     */
+    boolean canHold(long rows, long entries)
+    {
+        return repetitionLevel == 0 ? entries == rows : entries >= rows;
     }
 
     int leafEnd()

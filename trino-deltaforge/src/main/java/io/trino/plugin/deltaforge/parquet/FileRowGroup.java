@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.parquet;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
+import io.airlift.slice.Slice;
 import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.parquet.DiskRange;
 import io.trino.parquet.reader.ChunkedInputStream;
@@ -10,10 +11,11 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.Util;
+import shaded.parquet.org.apache.thrift.TBase;
 
 import java.io.IOException;
 import java.util.HashMap;
@@ -35,13 +37,28 @@ final class FileRowGroup
     private final FileSource source;
     private final RowGroup metadata;
     private final long firstRow;
+    private final boolean sealed;
     private final Map<Integer, List<PageLocation>> pages = new HashMap<>();
 
-    FileRowGroup(FileSource source, RowGroup metadata, long firstRow)
+    FileRowGroup(FileSource source, RowGroup metadata, long firstRow, boolean sealed)
     {
         this.source = source;
         this.metadata = metadata;
         this.firstRow = firstRow;
+        this.sealed = sealed;
+    }
+
+    /**
+     * Whether the file is one of ours, with {@link Checksums} on its footer and its page indexes.
+     */
+    boolean isSealed()
+    {
+        return sealed;
+    }
+
+    DiskRange range(long offset, long length)
+    {
+        return source.range(offset, length);
     }
 
     long firstRow()
@@ -83,7 +100,8 @@ final class FileRowGroup
         if (!chunk.isSetColumn_index_offset()) {
             return Optional.empty();
         }
-        return Optional.of(Util.readColumnIndex(source.readFully(chunk.getColumn_index_offset(), chunk.getColumn_index_length()).getInput()));
+        DiskRange range = indexRange(chunk.getColumn_index_offset(), chunk.getColumn_index_length());
+        return Optional.of(readIndex(new ColumnIndex(), source.readFully(range.offset(), toIntExact(range.length()))));
     }
 
     /**
@@ -96,11 +114,12 @@ final class FileRowGroup
         for (int leaf : leaves) {
             ColumnChunk chunk = metadata.getColumns().get(leaf);
             if (pages.putIfAbsent(leaf, ImmutableList.of()) == null && chunk.isSetOffset_index_offset()) {
-                ranges.put(leaf, new DiskRange(chunk.getOffset_index_offset(), chunk.getOffset_index_length()));
+                ranges.put(leaf, indexRange(chunk.getOffset_index_offset(), chunk.getOffset_index_length()));
             }
         }
         for (Map.Entry<Integer, ChunkedInputStream> index : source.planRead(ranges, AggregatedMemoryContext.newSimpleAggregatedMemoryContext()).entrySet()) {
-            List<PageLocation> locations = Util.readOffsetIndex(index.getValue()).getPage_locations();
+            Slice bytes = index.getValue().getSlice(toIntExact(ranges.get(index.getKey()).getFirst().length()));
+            List<PageLocation> locations = readIndex(new OffsetIndex(), bytes).getPage_locations();
             if (isOrdered(locations)) {
                 pages.put(index.getKey(), locations);
             }
@@ -133,6 +152,17 @@ final class FileRowGroup
         List<PageLocation> locations = pages(IntStream.range(0, chunks.size()).boxed().min(comparingInt(leaf -> chunks.get(leaf).getOffset_index_length())).orElseThrow());
         List<Integer> pageEnds = IntStream.rangeClosed(1, locations.size()).mapToObj(page -> pageStart(locations, page)).toList();
         return new RowGroupOutline(start(0), firstRow, rowCount(), metadata.getTotal_byte_size(), pageEnds);
+    }
+
+    private DiskRange indexRange(long offset, long length)
+    {
+        return range(offset, sealed ? length + Integer.BYTES : length);
+    }
+
+    private <T extends TBase<?, ?>> T readIndex(T index, Slice bytes)
+    {
+        Slice content = sealed ? Checksums.verified(bytes, "a page index") : bytes;
+        return BoundedThrift.read(index, "a page index", content.getInput(), content.length());
     }
 
     private boolean isOrdered(List<PageLocation> locations)

@@ -9,27 +9,30 @@ import io.trino.parquet.AbstractParquetDataSource;
 import io.trino.parquet.DiskRange;
 import io.trino.parquet.ParquetDataSourceId;
 import io.trino.parquet.ParquetReaderOptions;
-import io.trino.parquet.metadata.ParquetMetadata;
-import io.trino.parquet.reader.MetadataReader;
 import io.trino.plugin.deltaforge.storage.DataFileKeys;
 import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.TrinoException;
 import io.trino.spi.metrics.Metrics;
-import org.apache.parquet.format.FileMetaData;
 
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Optional;
-import java.util.stream.LongStream;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Throwables.getRootCause;
+import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static io.trino.plugin.deltaforge.parquet.Checksums.SEAL_SIZE;
+import static io.trino.plugin.deltaforge.parquet.DamagedFileException.checkIntact;
+import static io.trino.plugin.deltaforge.parquet.ParquetFileWriter.MAGIC;
 import static io.trino.spi.ErrorType.INSUFFICIENT_RESOURCES;
+import static java.lang.Math.addExact;
 import static java.lang.Math.clamp;
 import static java.lang.Math.max;
+import static java.lang.Math.min;
 import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNullElse;
 
@@ -46,6 +49,7 @@ final class FileSource
     private static final int TAIL_SHARE = 64;
     // The footer's length and the magic number
     private static final int TRAILER = 8;
+    private static final Slice ENCRYPTED_MAGIC = utf8Slice("PARE");
 
     private final TrinoInputFile file;
     private final Location location;
@@ -53,7 +57,6 @@ final class FileSource
     private final TrinoInput input;
     private final ParquetReaderOptions options;
     private final FooterCache footers;
-    private boolean tailHoldsFooter;
     private ReadAhead fetched = ReadAhead.NONE;
 
     // Read for the footer, it often holds the page indexes too, and all of a small file
@@ -98,21 +101,36 @@ final class FileSource
     /**
      * From an object store the page indexes come along, and both are kept for the next reader.
      */
-    ParquetMetadata readFooter()
+    Footer readFooter()
             throws IOException
     {
         Optional<String> key = remote ? DataFileKeys.of(file) : Optional.empty();
         Optional<Slice> cached = key.flatMap(footers::find);
         tail = cached.orElse(tail);
-        tailHoldsFooter = cached.isPresent();
-        ParquetMetadata footer = MetadataReader.readFooter(this, options, Optional.empty(), Optional.empty());
+        int footerLength = footerLength();
+        long start = getEstimatedSize() - TRAILER - footerLength;
+        int sealLength = (int) min(SEAL_SIZE, start);
+        // A seal proves the length, and however wide a table is, we must be able to read what we wrote
+        checkArgument(
+                footerLength <= options.getMaxFooterReadSize().toBytes() || Checksums.isSeal(readFully(start - sealLength, sealLength)),
+                "Its footer has %s bytes. Raise parquet.max-footer-read-size to read it.",
+                footerLength);
+        Slice end = end(addExact(footerLength, sealLength + TRAILER));
+        Footer footer = new Footer(this, end.slice(0, sealLength), end.slice(sealLength, footerLength));
         if (key.isPresent() && cached.isEmpty()) {
-            long withIndexes = getEstimatedSize() - indexStart(footer.getParquetMetadata());
-            int length = max(tail.getInt(tail.length() - TRAILER) + TRAILER, withIndexes > MAX_REMOTE_TAIL ? 0 : (int) withIndexes);
-            readTail(length);
-            footers.put(key.get(), tail.copy(tail.length() - length, length));
+            long withIndexes = getEstimatedSize() - footer.indexStart();
+            footers.put(key.get(), end(max(end.length(), withIndexes > MAX_REMOTE_TAIL ? 0 : (int) withIndexes)).copy());
         }
         return footer;
+    }
+
+    /**
+     * Every range that comes from the file itself must pass through here, or a damaged length would be allocated.
+     */
+    DiskRange range(long offset, long length)
+    {
+        checkIntact(offset >= 0 && length > 0 && length <= getEstimatedSize() - offset, "it points to %s bytes at %s, but has only %s", length, offset, getEstimatedSize());
+        return new DiskRange(offset, length);
     }
 
     ReadAhead readAhead(Collection<DiskRange> pages)
@@ -129,16 +147,6 @@ final class FileSource
     void readFrom(ReadAhead pages)
     {
         fetched = pages;
-    }
-
-    @Override
-    public Slice readTail(int length)
-            throws IOException
-    {
-        if (!tailHoldsFooter && tail.length() < length) {
-            tail = readTailInternal(remote ? max(length, clamp(getEstimatedSize() / TAIL_SHARE, MIN_REMOTE_TAIL, MAX_REMOTE_TAIL)) : length);
-        }
-        return tail;
     }
 
     @Override
@@ -189,13 +197,27 @@ final class FileSource
         return new TrinoException(DELTAFORGE_BAD_DATA, "Cannot read Parquet file %s: %s".formatted(location, requireNonNullElse(root.getMessage(), root.toString())), cause);
     }
 
-    private long indexStart(FileMetaData footer)
+    private int footerLength()
+            throws IOException
     {
-        return footer.getRow_groups().stream()
-                .flatMap(rowGroup -> rowGroup.getColumns().stream())
-                .flatMapToLong(chunk -> LongStream.of(chunk.getColumn_index_offset(), chunk.getOffset_index_offset()))
-                .filter(offset -> offset > 0)
-                .reduce(getEstimatedSize(), Math::min);
+        checkIntact(getEstimatedSize() >= MAGIC.length() + TRAILER, "it has only %s bytes", getEstimatedSize());
+        Slice trailer = end(TRAILER);
+        Slice magic = trailer.slice(Integer.BYTES, MAGIC.length());
+        checkArgument(!magic.equals(ENCRYPTED_MAGIC), "Encrypted files are not supported");
+        checkIntact(magic.equals(MAGIC), "it does not end as a Parquet file does");
+        int length = trailer.getInt(0);
+        checkIntact(length > 0 && length <= getEstimatedSize() - TRAILER - MAGIC.length(), "its footer cannot have %s bytes", length);
+        return length;
+    }
+
+    private Slice end(int length)
+            throws IOException
+    {
+        if (tail.length() < length) {
+            int atOnce = remote ? clamp(getEstimatedSize() / TAIL_SHARE, MIN_REMOTE_TAIL, MAX_REMOTE_TAIL) : toIntExact(options.getFooterReadSize().toBytes());
+            tail = readTailInternal(max(length, atOnce));
+        }
+        return tail.slice(tail.length() - length, length);
     }
 
     private static TrinoException storageFailure(Location location, IOException cause)

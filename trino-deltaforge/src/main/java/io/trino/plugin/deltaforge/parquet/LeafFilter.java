@@ -10,7 +10,6 @@ import io.trino.parquet.predicate.DictionaryDescriptor;
 import io.trino.parquet.predicate.TupleDomainParquetPredicate;
 import io.trino.parquet.reader.ChunkedInputStream;
 import io.trino.parquet.reader.MetadataReader;
-import io.trino.parquet.reader.PageReader;
 import io.trino.spi.predicate.Domain;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.ValueSet;
@@ -47,6 +46,7 @@ final class LeafFilter
 
     private final FileSource source;
     private final Optional<String> createdBy;
+    private final FileField field;
     private final int leaf;
     private final ColumnDescriptor column;
     private final ValueConversion conversion;
@@ -56,6 +56,7 @@ final class LeafFilter
     {
         this.source = source;
         this.createdBy = createdBy;
+        this.field = field;
         this.leaf = field.firstLeaf();
         this.column = field.descriptor();
         this.conversion = conversion;
@@ -111,9 +112,9 @@ final class LeafFilter
         if (source.isRemote() && chunk.getTotal_compressed_size() < SMALL_REMOTE_CHUNK) {
             return true;
         }
-        ListMultimap<Integer, DiskRange> range = ImmutableListMultimap.of(leaf, new DiskRange(rowGroup.start(leaf), length));
+        ListMultimap<Integer, DiskRange> range = ImmutableListMultimap.of(leaf, rowGroup.range(rowGroup.start(leaf), length));
         try (ChunkedInputStream bytes = source.planRead(range, AggregatedMemoryContext.newSimpleAggregatedMemoryContext()).get(leaf)) {
-            DictionaryPage page = new PageReader(source.getId(), chunk.getCodec(), new ChunkPages(bytes, chunk, 1), true, false, Optional.empty(), 0, leaf).readDictionaryPage();
+            DictionaryPage page = new ChunkPages(rowGroup, field, bytes, Optional.empty()).toReader(source.getId(), false).readDictionaryPage();
             return domain.overlaps(convert(() -> TupleDomainParquetPredicate.getDomain(conversion.fileType(), new DictionaryDescriptor(column, false, Optional.ofNullable(page)))));
         }
     }

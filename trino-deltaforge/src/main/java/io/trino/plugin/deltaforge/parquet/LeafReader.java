@@ -11,7 +11,6 @@ import io.trino.parquet.reader.ChunkedInputStream;
 import io.trino.parquet.reader.ColumnChunk;
 import io.trino.parquet.reader.ColumnReader;
 import io.trino.parquet.reader.ColumnReaderFactory;
-import io.trino.parquet.reader.PageReader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.PageLocation;
 import org.joda.time.DateTimeZone;
@@ -32,18 +31,21 @@ final class LeafReader
         implements FieldReader
 {
     private final int leaf;
-    private final PrimitiveField field;
+    private final FileField field;
+    private final PrimitiveField decoded;
     private final ValueConversion conversion;
 
     private BitSet loadedRows;
-    private int loadedPages;
+    // Empty if the whole chunk is loaded
+    private Optional<int[]> loadedPageRows;
     private int nextRow;
     private Supplier<ColumnReader> decoder;
 
     LeafReader(FileField field, ValueConversion conversion)
     {
         leaf = field.firstLeaf();
-        this.field = new PrimitiveField(conversion.fileType(), field.isRequired(), field.descriptor(), leaf);
+        this.field = field;
+        decoded = new PrimitiveField(conversion.fileType(), field.isRequired(), field.descriptor(), leaf);
         this.conversion = conversion;
     }
 
@@ -64,7 +66,9 @@ final class LeafReader
         loadedRows = new BitSet();
         List<PageLocation> pages = pages(rowGroup, rows);
         int[] selected = selectedPages(rowGroup, pages, rows);
-        loadedPages = pages.isEmpty() ? Integer.MAX_VALUE : selected.length;
+        loadedPageRows = pages.isEmpty()
+                ? Optional.empty()
+                : Optional.of(IntStream.of(selected).map(page -> rowGroup.pageStart(pages, page + 1) - rowGroup.pageStart(pages, page)).toArray());
         for (int page : selected) {
             loadedRows.set(rowGroup.pageStart(pages, page), rowGroup.pageStart(pages, page + 1));
         }
@@ -78,18 +82,19 @@ final class LeafReader
             throws IOException
     {
         long start = rowGroup.start(leaf);
+        DiskRange chunk = rowGroup.range(start, rowGroup.chunk(leaf).getTotal_compressed_size());
         List<PageLocation> pages = pages(rowGroup, rows);
         if (pages.isEmpty()) {
-            return ImmutableList.of(new DiskRange(start, rowGroup.chunk(leaf).getTotal_compressed_size()));
+            return ImmutableList.of(chunk);
         }
 
         List<DiskRange> ranges = new ArrayList<>();
         if (start < pages.getFirst().getOffset()) {
             // The dictionary
-            ranges.add(new DiskRange(start, pages.getFirst().getOffset() - start));
+            ranges.add(rowGroup.range(start, pages.getFirst().getOffset() - start));
         }
         for (int page : selectedPages(rowGroup, pages, rows)) {
-            DiskRange range = new DiskRange(pages.get(page).getOffset(), pages.get(page).getCompressed_page_size());
+            DiskRange range = rowGroup.range(pages.get(page).getOffset(), pages.get(page).getCompressed_page_size());
             ranges.add(!ranges.isEmpty() && ranges.getLast().end() == range.offset() ? ranges.removeLast().span(range) : range);
         }
         return ImmutableList.copyOf(ranges);
@@ -119,8 +124,8 @@ final class LeafReader
         decoder = Suppliers.memoize(() -> {
             ColumnMetaData chunk = rowGroup.chunk(leaf);
             boolean hasNoNulls = !options.isIgnoreStatistics() && chunk.isSetStatistics() && chunk.getStatistics().isSetNull_count() && chunk.getStatistics().getNull_count() == 0;
-            ColumnReader reader = new ColumnReaderFactory(DateTimeZone.UTC, options).create(field, memory);
-            reader.setPageReader(new PageReader(file, chunk.getCodec(), new ChunkPages(bytes, chunk, loadedPages), rowGroup.isAllDictionary(leaf), hasNoNulls, Optional.empty(), 0, leaf), Optional.empty());
+            ColumnReader reader = new ColumnReaderFactory(DateTimeZone.UTC, options).create(decoded, memory);
+            reader.setPageReader(new ChunkPages(rowGroup, field, bytes, loadedPageRows).toReader(file, hasNoNulls), Optional.empty());
             return reader;
         });
     }
@@ -130,7 +135,7 @@ final class LeafReader
     {
         ColumnReader reader = decoder.get();
         // Rows that are prepared but never read are skipped
-        reader.prepareNextRead(loadedPages == Integer.MAX_VALUE ? firstRow - nextRow : loadedRows.get(nextRow, firstRow).cardinality());
+        reader.prepareNextRead(loadedPageRows.isEmpty() ? firstRow - nextRow : loadedRows.get(nextRow, firstRow).cardinality());
         reader.prepareNextRead(rowCount);
         nextRow = firstRow + rowCount;
         ColumnChunk chunk = reader.readPrimitive();

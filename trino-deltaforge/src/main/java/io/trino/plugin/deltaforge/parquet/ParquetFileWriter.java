@@ -35,7 +35,8 @@ import static io.airlift.slice.Slices.utf8Slice;
 public final class ParquetFileWriter
         implements Closeable
 {
-    private static final Slice MAGIC = utf8Slice("PAR1");
+    static final Slice MAGIC = utf8Slice("PAR1");
+
     // Readers built on parquet-mr ignore string statistics unless this has the form "name version x.y.z (build id)"
     private static final String CREATED_BY = "deltaforge version 1.0.0 (build trino)";
 
@@ -136,21 +137,24 @@ public final class ParquetFileWriter
     private void writeIndexes()
             throws IOException
     {
-        for (ChunkIndexes index : indexes) {
-            if (index.columnIndex().isPresent()) {
-                Slice bytes = index.columnIndex().orElseThrow();
-                index.chunk().setColumn_index_offset(output.getCount()).setColumn_index_length(bytes.length());
-                write(bytes);
-            }
-        }
         // Thrift flushes its stream after each structure
         ByteSink bytes = new ByteSink();
+        for (ChunkIndexes index : indexes) {
+            if (index.columnIndex().isPresent()) {
+                Slice serialized = index.columnIndex().orElseThrow();
+                int start = bytes.size();
+                bytes.write(serialized.byteArray(), serialized.byteArrayOffset(), serialized.length());
+                index.chunk().setColumn_index_offset(output.getCount() + start).setColumn_index_length(serialized.length());
+                Checksums.append(bytes, start);
+            }
+        }
         for (ChunkIndexes index : indexes) {
             int start = bytes.size();
             Util.writeOffsetIndex(index.offsetIndex(), bytes);
             index.chunk().setOffset_index_offset(output.getCount() + start).setOffset_index_length(bytes.size() - start);
+            Checksums.append(bytes, start);
         }
-        output.write(bytes.array(), 0, bytes.size());
+        write(bytes.asSlice());
     }
 
     private void writeFooter()
@@ -161,8 +165,9 @@ public final class ParquetFileWriter
                 .setColumn_orders(Collections.nCopies(encoder.schema().getPaths().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
         ByteSink bytes = new ByteSink();
         Util.writeFileMetaData(footer, bytes);
+        write(Checksums.seal(bytes.asSlice()));
         bytes.writeFixed(bytes.size(), Integer.BYTES);
-        output.write(bytes.array(), 0, bytes.size());
+        write(bytes.asSlice());
         write(MAGIC);
     }
 

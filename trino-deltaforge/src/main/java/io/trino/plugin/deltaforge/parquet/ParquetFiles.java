@@ -7,8 +7,8 @@ import io.airlift.units.DataSize;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.parquet.ParquetReaderOptions;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
+import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorPageSource;
-import org.apache.parquet.format.FileMetaData;
 
 import java.io.IOException;
 import java.util.List;
@@ -61,9 +61,8 @@ public final class ParquetFiles
         ParquetReaderOptions options = config.builder().build();
         FileSource source = FileSource.open(file, options, footers);
         try (source) {
-            FileMetaData footer = source.readFooter().getParquetMetadata();
             ImmutableList.Builder<RowGroupOutline> outlines = ImmutableList.builder();
-            for (FileRowGroup rowGroup : ParquetPageSource.rowGroupsInRange(source, footer, 0, Long.MAX_VALUE)) {
+            for (FileRowGroup rowGroup : source.readFooter().rowGroups(0, Long.MAX_VALUE)) {
                 outlines.add(rowGroup.outline());
             }
             return outlines.build();

@@ -8,7 +8,6 @@ import io.trino.memory.context.AggregatedMemoryContext;
 import io.trino.memory.context.LocalMemoryContext;
 import io.trino.parquet.DiskRange;
 import io.trino.parquet.ParquetReaderOptions;
-import io.trino.parquet.metadata.ParquetMetadata;
 import io.trino.plugin.base.metrics.LongCount;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.spi.block.Block;
@@ -18,8 +17,6 @@ import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.metrics.Metrics;
 import io.trino.spi.predicate.TupleDomain;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.RowGroup;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -80,37 +77,16 @@ final class ParquetPageSource
         this.options = options;
         rowPositions = request.rowPositions();
 
-        ParquetMetadata footer = source.readFooter();
-        LegacyCalendar calendar = LegacyCalendar.of(footer.getFileMetaData().getKeyValueMetaData());
-        FieldReaders fields = new FieldReaders(FileField.root(footer), request.mappingMode(), calendar);
+        Footer footer = source.readFooter();
+        FieldReaders fields = new FieldReaders(footer.root(), request.mappingMode(), footer.calendar());
         readers = request.fields().stream().map(fields::reader).collect(toImmutableList());
         leaves = fields.leaves();
         List<TupleDomain<FieldPath>> anyOf = options.isIgnoreStatistics() ? ImmutableList.of(TupleDomain.all()) : request.anyOf();
-        selector = new RowSelector(source, Optional.ofNullable(footer.getFileMetaData().getCreatedBy()), fields, calendar, anyOf, options.isUseColumnIndex());
-        rowGroups = rowGroupsInRange(source, footer.getParquetMetadata(), request.start(), request.length()).iterator();
+        selector = new RowSelector(source, footer.createdBy(), fields, footer.calendar(), anyOf, options.isUseColumnIndex());
+        rowGroups = footer.rowGroups(request.start(), request.length()).iterator();
         memory = AggregatedMemoryContext.newAggregatedMemoryContext(request.memoryContext());
         readAheadMemory = memory.newLocalMemoryContext(ReadAhead.class.getSimpleName());
         rowGroupMemory = memory.newAggregatedMemoryContext();
-    }
-
-    static List<FileRowGroup> rowGroupsInRange(FileSource source, FileMetaData footer, long rangeStart, long rangeLength)
-    {
-        List<FileRowGroup> inRange = new ArrayList<>();
-        long firstRow = 0;
-        for (RowGroup metadata : footer.getRow_groups()) {
-            FileRowGroup rowGroup = new FileRowGroup(source, metadata, firstRow);
-            if (rowGroup.rowCount() > 0) {
-                long start = rowGroup.start(0);
-                // No range would claim such a row group, and its rows would go missing unnoticed
-                checkState(start >= 0 && start < source.getEstimatedSize(), "The file is damaged: a row group starts outside it");
-                if (start >= rangeStart && start - rangeStart < rangeLength) {
-                    inRange.add(rowGroup);
-                }
-            }
-            firstRow += metadata.getNum_rows();
-        }
-        checkState(firstRow >= footer.getNum_rows(), "The file is damaged: its row groups hold %s of its %s rows", firstRow, footer.getNum_rows());
-        return inRange;
     }
 
     @Override
@@ -151,7 +127,9 @@ final class ParquetPageSource
         }
         try {
             Block block = readers.get(channel).read(first, count).getBlock();
-            checkState(block.getPositionCount() == count, "The file is damaged: a column has %s rows where %s are expected", block.getPositionCount(), count);
+            if (block.getPositionCount() != count) {
+                throw new DamagedFileException("a column has %s rows where %s are expected", block.getPositionCount(), count);
+            }
             decodedBytes += block instanceof RunLengthEncodedBlock ? 0 : block.getSizeInBytes();
             return block;
         }

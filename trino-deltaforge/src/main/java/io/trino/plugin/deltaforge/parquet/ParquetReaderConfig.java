@@ -95,7 +95,7 @@ public class ParquetReaderConfig
     }
 
     @Config("parquet.max-footer-read-size")
-    @ConfigDescription("Largest footer that is read; a file with a larger one is refused")
+    @ConfigDescription("Largest footer that is read in a file from another writer")
     public ParquetReaderConfig setMaxFooterReadSize(DataSize maxFooterReadSize)
     {
         return set(builder().withMaxFooterReadSize(maxFooterReadSize));

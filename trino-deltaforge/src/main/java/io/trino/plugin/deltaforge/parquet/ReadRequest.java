@@ -41,14 +41,6 @@ public record ReadRequest(
         return new ReadRequest(fields, mappingMode, ImmutableList.of(TupleDomain.all()), 0, Long.MAX_VALUE, false, Optional.empty(), MemoryContext.NO_LIMIT);
     }
 
-    /**
-     * @param predicate domains of the stored types, on fields that need not be among those read
-     */
-    public ReadRequest withPredicate(TupleDomain<FieldPath> predicate)
-    {
-        return withAnyOf(ImmutableList.of(predicate));
-    }
-
     public ReadRequest withAnyOf(List<TupleDomain<FieldPath>> predicates)
     {
         return new ReadRequest(fields, mappingMode, predicates, start, length, rowPositions, session, memoryContext);

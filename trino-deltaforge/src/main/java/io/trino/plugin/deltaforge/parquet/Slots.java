@@ -213,7 +213,7 @@ final class Slots
             else {
                 long[] levels = workspace.pageValues(length);
                 for (int i = 0; i < length; i++) {
-                    levels[i] = positions[from + i] == ENDED ? endLevels[from + i] : definitionLevel;
+                    levels[i] = positions[from + i] == ENDED ? Byte.toUnsignedInt(endLevels[from + i]) : definitionLevel;
                 }
                 IntegerEncodings.writeHybrid(levels, 0, length, width, output);
             }

@@ -123,17 +123,18 @@ record ValueConversion(Type fileType, UnaryOperator<Block> function, boolean kee
     {
         Type type = storedType(wanted);
         boolean signed = !(stored.getLogicalTypeAnnotation() instanceof IntLogicalTypeAnnotation integer) || integer.isSigned();
-        if (!signed && wanted == DeltaPrimitive.LONG && stored.getPrimitiveTypeName() == PrimitiveTypeName.INT32) {
-            return new ValueConversion(BIGINT, block -> mapLongs(block, BIGINT, BIGINT, value -> value & 0xFFFF_FFFFL), false);
-        }
+        boolean int32 = stored.getPrimitiveTypeName() == PrimitiveTypeName.INT32;
+        // The decoders extend the sign
+        long mask = !signed && int32 ? 0xFFFF_FFFFL : -1;
         return switch (wanted) {
             // Trino's decoders for these two fail on delta encoding when a difference is beyond the type
             case DeltaPrimitive.BYTE -> new ValueConversion(INTEGER, ValueConversion::toBytes, signed);
             case DeltaPrimitive.SHORT -> new ValueConversion(INTEGER, ValueConversion::toShorts, signed);
-            case DeltaPrimitive.INTEGER, DeltaPrimitive.LONG -> new ValueConversion(type, UnaryOperator.identity(), signed);
-            case DeltaPrimitive.DOUBLE -> new ValueConversion(BIGINT, block -> mapLongs(block, BIGINT, type, value -> (double) value), signed);
-            case DeltaDecimal _ -> new ValueConversion(BIGINT, block -> mapLongs(block, BIGINT, type, value -> toDecimal(signed ? BigDecimal.valueOf(value) : unsigned(value), (DecimalType) type)), signed);
-            case DeltaPrimitive.DATE -> stored.getPrimitiveTypeName() == PrimitiveTypeName.INT32 ? fromDate(wanted, calendar) : null;
+            case DeltaPrimitive.INTEGER -> new ValueConversion(type, UnaryOperator.identity(), signed);
+            case DeltaPrimitive.LONG -> new ValueConversion(type, mask == -1 ? UnaryOperator.identity() : block -> mapLongs(block, BIGINT, type, value -> value & mask), signed);
+            case DeltaPrimitive.DOUBLE -> new ValueConversion(BIGINT, block -> mapLongs(block, BIGINT, type, value -> signed ? (double) value : unsigned(value & mask).doubleValue()), signed);
+            case DeltaDecimal _ -> new ValueConversion(BIGINT, block -> mapLongs(block, BIGINT, type, value -> toDecimal(signed ? BigDecimal.valueOf(value) : unsigned(value & mask), (DecimalType) type)), signed);
+            case DeltaPrimitive.DATE -> int32 ? fromDate(wanted, calendar) : null;
             default -> null;
         };
     }

@@ -47,7 +47,13 @@ final class WriteSchema
 
     static MessageType messageType(DeltaStruct columns)
     {
-        return new MessageType("table", fields("the table", columns));
+        MessageType schema = new MessageType("table", fields("the table", columns));
+        for (String[] path : schema.getPaths()) {
+            if (path.length > Footer.MAX_DEPTH) {
+                throw new TrinoException(NOT_SUPPORTED, "Cannot write %s: it is nested more than %s levels deep, where an array or a map counts as two. Flatten it.".formatted(path[0], Footer.MAX_DEPTH));
+            }
+        }
+        return schema;
     }
 
     // The deprecated converted type is for older readers, and the format asks writers to keep it

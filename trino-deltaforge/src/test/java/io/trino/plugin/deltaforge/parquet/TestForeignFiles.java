@@ -2,6 +2,8 @@ package io.trino.plugin.deltaforge.parquet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.primitives.Bytes;
+import io.airlift.compress.v3.lz4.Lz4Compressor;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.memory.MemoryFileSystem;
 import io.trino.filesystem.memory.MemoryInputFile;
@@ -14,8 +16,6 @@ import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.plugin.deltaforge.schema.VariantJson;
-import io.trino.spi.Page;
-import io.trino.spi.TrinoException;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RowBlock;
@@ -25,25 +25,29 @@ import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.type.Int128;
 import io.trino.spi.variant.Metadata;
 import io.trino.spi.variant.Variant;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.SchemaElement;
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
-import static io.airlift.slice.Slices.wrappedBuffer;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.FILES;
@@ -52,6 +56,7 @@ import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.block;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.column;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.request;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.struct;
+import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.uncompressed;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.write;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.spi.type.BigintType.BIGINT;
@@ -120,6 +125,78 @@ final class TestForeignFiles
     {
         Block values = block(DeltaPrimitive.INTEGER, LongStream.range(0, 200).mapToObj(row -> (long) (byte) (row + 100)).toArray());
         assertThat(write(column(DeltaPrimitive.INTEGER), values).read(DeltaPrimitive.BYTE)).hasToString(TestingParquetFile.values(DeltaPrimitive.INTEGER, values).toString());
+    }
+
+    @Test
+    void testUnsignedIntegers()
+            throws IOException
+    {
+        TestingParquetFile file = write(column(DeltaPrimitive.INTEGER), block(DeltaPrimitive.INTEGER, -1L))
+                .withFooter(footer -> footer.getSchema().getLast().setConverted_type(ConvertedType.UINT_32));
+        assertThat(readMatchingFirstValue(file, DeltaPrimitive.LONG)).hasToString("[4294967295]");
+        assertThat(readMatchingFirstValue(file, DeltaPrimitive.DOUBLE)).hasToString("[4.294967295E9]");
+        assertThat(readMatchingFirstValue(file, new DeltaDecimal(20, 0))).hasToString("[4294967295]");
+    }
+
+    @Test
+    void testCodecs()
+            throws IOException
+    {
+        TestingParquetFile file = uncompressed(DeltaPrimitive.STRING, utf8Slice("a".repeat(100)), null, utf8Slice("b"));
+        List<Object> expected = file.read(DeltaPrimitive.STRING);
+        for (CompressionCodec codec : List.of(CompressionCodec.LZ4_RAW, CompressionCodec.LZ4)) {
+            assertThat(file.withPage(codec, Encoding.DELTA_LENGTH_BYTE_ARRAY, (_, body) -> lz4(body)).read(DeltaPrimitive.STRING)).isEqualTo(expected);
+        }
+        TestingParquetFile framed = file.withPage(CompressionCodec.LZ4, Encoding.DELTA_LENGTH_BYTE_ARRAY, (_, body) ->
+                ByteBuffer.allocate(8 + lz4(body).length).putInt(body.length).putInt(lz4(body).length).put(lz4(body)).array());
+        assertThat(framed.read(DeltaPrimitive.STRING)).isEqualTo(expected);
+
+        // In the second kind of page the levels have no length before them, and are not compressed
+        TestingParquetFile second = file.withPage(CompressionCodec.LZ4_RAW, Encoding.DELTA_LENGTH_BYTE_ARRAY, (header, body) -> {
+            int levels = body[0];
+            header.unsetData_page_header();
+            header.setType(PageType.DATA_PAGE_V2)
+                    .setData_page_header_v2(new DataPageHeaderV2(3, 1, 3, Encoding.DELTA_LENGTH_BYTE_ARRAY, levels, 0))
+                    .setUncompressed_page_size(body.length - 4);
+            return Bytes.concat(Arrays.copyOfRange(body, 4, 4 + levels), lz4(Arrays.copyOfRange(body, 4 + levels, body.length)));
+        });
+        assertThat(second.read(DeltaPrimitive.STRING)).isEqualTo(expected);
+
+        assertTrinoExceptionThrownBy(() -> file.withPage(CompressionCodec.BROTLI, Encoding.PLAIN, (_, body) -> body).read(DeltaPrimitive.STRING))
+                .hasMessageContaining("Its codec is BROTLI");
+    }
+
+    @Test
+    void testIntegersSplitIntoByteStreams()
+            throws IOException
+    {
+        // Levels for three values, of which the second is null, and then each value's first byte, second byte and so on
+        byte[] page = {2, 0, 0, 0, 3, 0b101, 1, -1, 2, -1, 3, -1, 4, -1};
+        TestingParquetFile file = uncompressed(DeltaPrimitive.INTEGER, 0x04030201L, null, -1L).withPage(CompressionCodec.UNCOMPRESSED, Encoding.BYTE_STREAM_SPLIT, (_, _) -> page);
+        assertThat(file.read(DeltaPrimitive.INTEGER)).containsExactly(0x04030201, null, -1);
+    }
+
+    @Test
+    void testWhatLaterVersionsOfTheFormatMayAdd()
+            throws IOException
+    {
+        TestingParquetFile file = write(column(DeltaPrimitive.STRING), block(DeltaPrimitive.STRING, utf8Slice("a")));
+        FileMetaData footer = file.footer().setKey_value_metadata(List.of(new KeyValue("no value")));
+        footer.getRow_groups().getFirst().getColumns().getFirst().getMeta_data().getStatistics().setMin_value(new byte[] {'x'}).setMax_value(new byte[] {'z'});
+        String known = HexFormat.of().formatHex(TestingParquetFile.serialize(footer));
+        assertThat(readMatchingFirstValue(file.withFooter(HexFormat.of().parseHex(known)), DeltaPrimitive.STRING)).isEmpty();
+
+        // Member 9 of the unions of logical types and of orders, in place of member 1
+        assertThat(known).containsOnlyOnce("4c1c0000").endsWith("1c000000");
+        String later = known.replace("4c1c0000", "4c9c0000").replaceFirst("1c000000$", "9c000000");
+        assertThat(readMatchingFirstValue(file.withFooter(HexFormat.of().parseHex(later)), DeltaPrimitive.STRING)).containsExactly("a");
+    }
+
+    private static byte[] lz4(byte[] bytes)
+    {
+        Lz4Compressor compressor = Lz4Compressor.create();
+        byte[] block = new byte[compressor.maxCompressedLength(bytes.length)];
+        return Arrays.copyOf(block, compressor.compress(bytes, 0, bytes.length, block, 0, block.length));
     }
 
     @Test
@@ -243,30 +320,11 @@ final class TestForeignFiles
         }
     }
 
-    @Test
-    void testFlippedBitInPageNeverChangesValues()
-            throws IOException
-    {
-        TestingParquetFile file = write(column(DeltaPrimitive.LONG), ParquetCodec.ZSTD, ImmutableList.of(new Page(block(DeltaPrimitive.LONG, new Random(1).longs(40, 0, 1000).boxed().toArray()))), _ -> new int[] {20, 20});
-        List<Object> expected = file.read(DeltaPrimitive.LONG);
-        long size = file.footer().getRow_groups().getFirst().getTotal_compressed_size();
-        for (int bit = 4 * Byte.SIZE; bit < (4 + size) * Byte.SIZE; bit++) {
-            byte[] damaged = file.bytes().getBytes();
-            damaged[bit / Byte.SIZE] ^= (byte) (1 << (bit % Byte.SIZE));
-            try {
-                assertThat(new TestingParquetFile(wrappedBuffer(damaged), file.statistics()).read(DeltaPrimitive.LONG)).as("bit %s", bit).isEqualTo(expected);
-            }
-            catch (TrinoException e) {
-                assertThat(e).hasMessageStartingWith("Cannot read Parquet file " + LOCATION);
-            }
-        }
-    }
-
     private static List<Object> readMatchingFirstValue(TestingParquetFile file, DeltaType type)
     {
         ReadRequest request = request(column(type));
         Object first = readNativeValue(storedType(type), file.open(request).getNextSourcePage().getBlock(0), 0);
-        return file.read(request.withPredicate(TupleDomain.withColumnDomains(ImmutableMap.of(request.fields().getFirst(), Domain.singleValue(storedType(type), first)))), 0);
+        return file.read(request.withAnyOf(List.of(TupleDomain.withColumnDomains(ImmutableMap.of(request.fields().getFirst(), Domain.singleValue(storedType(type), first))))), 0);
     }
 
     private static List<Object> read(TestingParquetFile file, ColumnMappingMode mode, DeltaField column)

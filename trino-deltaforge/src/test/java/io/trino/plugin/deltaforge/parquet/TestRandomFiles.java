@@ -81,7 +81,7 @@ final class TestRandomFiles
 
             for (int round = 0; round < 4 && (leaf.type().hasBounds() || leaf.type() == DeltaPrimitive.BOOLEAN || leaf.type() == DeltaPrimitive.BINARY); round++) {
                 Domain domain = randomDomain(random, type, ordered);
-                Set<Integer> found = readAndCompare(random, file, request.withPredicate(TupleDomain.withColumnDomains(ImmutableMap.of(leaf, domain))), expected);
+                Set<Integer> found = readAndCompare(random, file, request.withAnyOf(List.of(TupleDomain.withColumnDomains(ImmutableMap.of(leaf, domain)))), expected);
                 assertThat(IntStream.range(0, natives.size()).filter(row -> domain.includesNullableValue(natives.get(row)) && !found.contains(row))).as("rows lost by %s", domain).isEmpty();
             }
         }

@@ -101,7 +101,7 @@ final class TestSkipping
     @Test
     void testSessionProperties()
     {
-        ReadRequest request = request(struct(NOISE)).withPredicate(where(FieldPath.of(ID), 7000L));
+        ReadRequest request = request(struct(NOISE)).withAnyOf(List.of(where(FieldPath.of(ID), 7000L)));
         assertThat(file.read(request.withSession(session("parquet_use_column_index", false)), 0)).hasSize(10_000);
         assertThat(file.read(request.withSession(session("parquet_ignore_statistics", true)), 0)).hasSize(20_000);
         assertThat(file.open(request.withSession(session("parquet_max_read_block_row_count", 300))).getNextSourcePage().getPositionCount()).isEqualTo(300);
@@ -113,8 +113,8 @@ final class TestSkipping
     {
         DeltaStruct columns = column(DeltaPrimitive.LONG);
         TestingParquetFile even = write(columns, block(DeltaPrimitive.LONG, new Random(1).longs(10_000, 0, 5).mapToObj(value -> value * 2).toArray()));
-        assertThat(even.read(request(columns).withPredicate(where(columns.leaves().getFirst(), 3L)), 0)).isEmpty();
-        assertThat(even.read(request(columns).withPredicate(where(columns.leaves().getFirst(), 4L)), 0)).hasSize(10_000);
+        assertThat(even.read(request(columns).withAnyOf(List.of(where(columns.leaves().getFirst(), 3L))), 0)).isEmpty();
+        assertThat(even.read(request(columns).withAnyOf(List.of(where(columns.leaves().getFirst(), 4L))), 0)).hasSize(10_000);
     }
 
     @Test
@@ -130,7 +130,7 @@ final class TestSkipping
             throws IOException
     {
         List<Long> reserved = new ArrayList<>();
-        try (ConnectorPageSource source = file.open(request(struct(NOISE)).withPredicate(where(FieldPath.of(ID), 1000L, 7000L)).withMemoryContext(reserved::add))) {
+        try (ConnectorPageSource source = file.open(request(struct(NOISE)).withAnyOf(List.of(where(FieldPath.of(ID), 1000L, 7000L))).withMemoryContext(reserved::add))) {
             source.getNextSourcePage();
             long metadataBytes = source.getCompletedBytes();
             source.getNextSourcePage().getPage();
@@ -170,7 +170,7 @@ final class TestSkipping
 
     private void assertPages(TupleDomain<FieldPath> predicate, long... pages)
     {
-        assertPages(request(struct(NOISE)).withPredicate(predicate), pages);
+        assertPages(request(struct(NOISE)).withAnyOf(List.of(predicate)), pages);
     }
 
     private void assertPages(ReadRequest request, long... pages)

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.parquet;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.DynamicSliceOutput;
 import io.airlift.slice.Slice;
+import io.airlift.slice.SliceInput;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.memory.MemoryInputFile;
 import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
@@ -18,7 +19,11 @@ import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.spi.connector.SourcePage;
 import io.trino.spi.type.Type;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 
 import java.io.ByteArrayOutputStream;
@@ -26,13 +31,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-import static io.airlift.slice.Slices.utf8Slice;
+import static com.google.common.collect.Iterables.getOnlyElement;
 import static io.airlift.slice.Slices.wrappedBuffer;
+import static io.trino.plugin.deltaforge.parquet.ParquetFileWriter.MAGIC;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,6 +72,11 @@ record TestingParquetFile(Slice bytes, FileStatistics statistics)
         catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static TestingParquetFile uncompressed(DeltaType type, Object... nativeValues)
+    {
+        return write(column(type), ParquetCodec.NONE, ImmutableList.of(new Page(block(type, nativeValues))), _ -> new int[0]);
     }
 
     static DeltaStruct struct(DeltaField... fields)
@@ -139,10 +151,52 @@ record TestingParquetFile(Slice bytes, FileStatistics statistics)
     {
         FileMetaData footer = footer();
         change.accept(footer);
-        DynamicSliceOutput output = new DynamicSliceOutput(bytes.length());
-        output.writeBytes(bytes, 0, footerStart());
+        return withFooter(serialize(footer));
+    }
+
+    /**
+     * The result is not sealed.
+     */
+    TestingParquetFile withFooter(byte[] footer)
+    {
+        return join(bytes.slice(0, footerStart()), footer);
+    }
+
+    /**
+     * A file of one page and one column, with that page and its description changed. It has no checksum and no index.
+     */
+    TestingParquetFile withPage(CompressionCodec codec, Encoding encoding, BiFunction<PageHeader, byte[], byte[]> change)
+            throws IOException
+    {
+        SliceInput input = bytes.slice(4, bytes.length() - 4).getInput();
+        PageHeader header = Util.readPageHeader(input);
+        header.unsetCrc();
+        header.getData_page_header().setEncoding(encoding);
+        byte[] body = change.apply(header, input.readNBytes(header.getCompressed_page_size()));
+        DynamicSliceOutput pages = new DynamicSliceOutput(body.length).appendBytes(MAGIC);
+        Util.writePageHeader(header.setCompressed_page_size(body.length), pages);
+        pages.writeBytes(body);
+
+        FileMetaData footer = footer();
+        ColumnChunk chunk = getOnlyElement(getOnlyElement(footer.getRow_groups()).getColumns());
+        chunk.unsetColumn_index_offset();
+        chunk.unsetOffset_index_offset();
+        chunk.getMeta_data().setCodec(codec).setEncodings(List.of(encoding)).setTotal_compressed_size(pages.size() - MAGIC.length());
+        return join(pages.slice(), serialize(footer));
+    }
+
+    static byte[] serialize(FileMetaData footer)
+            throws IOException
+    {
+        ByteArrayOutputStream output = new ByteArrayOutputStream();
         Util.writeFileMetaData(footer, output);
-        return new TestingParquetFile(output.appendInt(output.size() - footerStart()).appendBytes(utf8Slice("PAR1")).slice(), statistics);
+        return output.toByteArray();
+    }
+
+    private TestingParquetFile join(Slice body, byte[] footer)
+    {
+        // The gap parts the footer from any seal
+        return new TestingParquetFile(new DynamicSliceOutput(body.length()).appendBytes(body).appendInt(0).appendBytes(footer).appendInt(footer.length).appendBytes(MAGIC).slice(), statistics);
     }
 
     private int footerStart()
