@@ -1,15 +1,12 @@
 package io.trino.plugin.deltaforge;
 
 import com.google.common.collect.ImmutableList;
-import io.trino.plugin.deltaforge.background.Background;
 import io.trino.plugin.deltaforge.ddl.AlterTable;
 import io.trino.plugin.deltaforge.ddl.SetProperties;
 import io.trino.plugin.deltaforge.expression.ColumnDefaults;
-import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ColumnMetadata;
 import io.trino.spi.connector.ColumnPosition;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.SchemaTableName;
@@ -23,12 +20,8 @@ import java.util.Optional;
  * The calls of {@link DeltaforgeMetadata} that change a table's definition.
  */
 interface AlterMetadata
-        extends ConnectorMetadata
+        extends TransactionMetadata
 {
-    Background background();
-
-    Snapshot snapshot(ConnectorTableHandle table);
-
     @Override
     default void setTableProperties(ConnectorSession session, ConnectorTableHandle table, Map<String, Optional<Object>> properties)
     {

@@ -4,7 +4,6 @@ import io.trino.plugin.deltaforge.analyze.Analyze;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
 import io.trino.spi.connector.ConnectorAnalyzeMetadata;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.statistics.ComputedStatistics;
@@ -16,11 +15,9 @@ import java.util.Map;
  * The calls of {@link DeltaforgeMetadata} that collect statistics beyond the log's.
  */
 interface AnalyzeMetadata
-        extends ConnectorMetadata
+        extends TransactionMetadata
 {
     Analyze analyze();
-
-    Snapshot snapshot(ConnectorTableHandle table);
 
     @Override
     default ConnectorAnalyzeMetadata getStatisticsCollectionMetadata(ConnectorSession session, ConnectorTableHandle table, Map<String, Object> properties)

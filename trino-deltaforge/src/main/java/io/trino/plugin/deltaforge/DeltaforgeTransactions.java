@@ -61,7 +61,7 @@ final class DeltaforgeTransactions
     {
         Open ended = end(transaction);
         ended.call().cancel();
-        ended.metadata().rollback();
+        ended.metadata().createTable().rollback();
     }
 
     private Open find(ConnectorTransactionHandle transaction)

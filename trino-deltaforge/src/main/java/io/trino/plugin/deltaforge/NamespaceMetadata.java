@@ -1,12 +1,10 @@
 package io.trino.plugin.deltaforge;
 
-import io.trino.plugin.deltaforge.background.Background;
 import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.ddl.SchemaProperties;
 import io.trino.plugin.deltaforge.ddl.TableListing;
 import io.trino.plugin.deltaforge.ddl.ViewChanges;
 import io.trino.spi.connector.CatalogSchemaTableName;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
 import io.trino.spi.connector.ConnectorViewDefinition;
@@ -26,10 +24,8 @@ import java.util.function.UnaryOperator;
  * The calls of {@link DeltaforgeMetadata} that concern names: schemas, views, and which tables exist.
  */
 interface NamespaceMetadata
-        extends ConnectorMetadata
+        extends TransactionMetadata
 {
-    Background background();
-
     Catalog catalog();
 
     TableListing listing();

@@ -4,12 +4,9 @@ import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.change.ChangeHandle;
 import io.trino.plugin.deltaforge.change.RowAddress;
 import io.trino.plugin.deltaforge.change.RowChanges;
-import io.trino.plugin.deltaforge.log.Snapshot;
-import io.trino.plugin.deltaforge.scan.HeldTables;
 import io.trino.plugin.deltaforge.scan.ScanHandle;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorMergeTableHandle;
-import io.trino.spi.connector.ConnectorMetadata;
 import io.trino.spi.connector.ConnectorPartitioningHandle;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.ConnectorTableHandle;
@@ -27,13 +24,9 @@ import java.util.OptionalLong;
  * The calls of DELETE, UPDATE, MERGE and TRUNCATE.
  */
 interface RowChangeMetadata
-        extends ConnectorMetadata
+        extends TransactionMetadata
 {
     RowChanges changes();
-
-    HeldTables held();
-
-    Snapshot snapshot(ConnectorTableHandle table);
 
     @Override
     default RowChangeParadigm getRowChangeParadigm(ConnectorSession session, ConnectorTableHandle table)
@@ -58,6 +51,7 @@ interface RowChangeMetadata
     default ConnectorMergeTableHandle beginMerge(ConnectorSession session, ConnectorTableHandle table, Map<Integer, Collection<ColumnHandle>> updateCaseColumns, RetryMode retryMode)
     {
         held().keep(snapshot(table));
+        background().noticeWrite(scan(table).name(), snapshot(table).definition());
         return changes().begin(session, snapshot(table), (ScanHandle) table, updateCaseColumns, retryMode);
     }
 

@@ -29,6 +29,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 
@@ -61,6 +63,8 @@ public final class Background
     private final Duration saveInterval;
     private final ScheduledExecutorService thread = newSingleThreadScheduledExecutor(daemonThreadsNamed("deltaforge-background"));
 
+    // The server's access control may forbid all writes, and a connector cannot ask it. It has let a statement write to these.
+    private final Set<SchemaTableName> written = ConcurrentHashMap.newKeySet();
     private volatile boolean stopping;
     private Instant nextDiscovery = Instant.MIN;
 
@@ -110,6 +114,14 @@ public final class Background
         }
     }
 
+    public void noticeWrite(SchemaTableName table, TableDefinition definition)
+    {
+        if (enabled) {
+            written.add(table);
+            watchlist.notice(table, definition);
+        }
+    }
+
     /**
      * Runs a statement that may change what a table asks for, or where its files are.
      */
@@ -152,12 +164,17 @@ public final class Background
     private void saveFilters(Instant unsavedSince)
     {
         for (SchemaTableName table : recorder.unsavedSince(unsavedSince)) {
+            if (!written.contains(table) && !watchlist.watches(table)) {
+                recorder.postpone(table);
+                continue;
+            }
             jobs.run(table, job -> {
                 try {
                     job.cancellation().interruptibly(() -> workloads.save(job.session(), table, job.snapshot(), budget.pool()));
                 }
                 catch (TableNotFoundException _) {
                     recorder.forget(table);
+                    written.remove(table);
                 }
                 catch (RuntimeException e) {
                     // Many tables may be read and not written

@@ -147,6 +147,11 @@ public final class Watchlist
         entries.put(table, new Entry(table));
     }
 
+    boolean watches(SchemaTableName table)
+    {
+        return entries.containsKey(table);
+    }
+
     List<Entry> due()
     {
         return entries.values().stream().filter(Entry::isDue).toList();

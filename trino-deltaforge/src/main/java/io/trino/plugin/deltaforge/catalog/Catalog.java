@@ -48,6 +48,19 @@ public interface Catalog
     List<SchemaTableName> listTables(ConnectorSession session, String schema);
 
     /**
+     * All tables among other names, without a request for each.
+     */
+    default List<SchemaTableName> listPossibleTables(ConnectorSession session, String schema)
+    {
+        return listTables(session, schema);
+    }
+
+    /**
+     * Whether a place that was found as a table, but has no commit, holds only what the creation of one leaves. Its name is then free.
+     */
+    boolean isUnfinished(ConnectorSession session, Location location);
+
+    /**
      * Empty for a view. A table of another format gives an exception.
      */
     Optional<Location> findTable(ConnectorSession session, SchemaTableName table);
@@ -63,7 +76,7 @@ public interface Catalog
     Optional<CatalogSchemaTableName> redirectTable(ConnectorSession session, SchemaTableName table);
 
     /**
-     * Where a new table goes. The place holds no files, and nothing is created yet.
+     * Where a new table goes. The place holds at most {@link Leftovers}, and nothing is created yet.
      */
     Location newTableLocation(ConnectorSession session, SchemaTableName table, Optional<String> requestedLocation);
 

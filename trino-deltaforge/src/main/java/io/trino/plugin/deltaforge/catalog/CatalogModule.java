@@ -5,6 +5,9 @@ import io.airlift.configuration.AbstractConfigurationAwareModule;
 
 import java.util.Set;
 
+import static com.google.inject.Scopes.SINGLETON;
+import static io.airlift.configuration.ConfigBinder.configBinder;
+
 public class CatalogModule
         extends AbstractConfigurationAwareModule
 {
@@ -16,6 +19,8 @@ public class CatalogModule
         if (hasMetastore && settings.contains(WarehouseConfig.SETTING)) {
             binder.addError("Tables come from %s or from a metastore. Remove that setting, or those that start with hive.metastore.", WarehouseConfig.SETTING);
         }
+        configBinder(binder).bindConfig(BorrowersConfig.class);
+        binder.bind(Borrowers.class).in(SINGLETON);
         install(hasMetastore ? new MetastoreModule() : new WarehouseModule());
     }
 }

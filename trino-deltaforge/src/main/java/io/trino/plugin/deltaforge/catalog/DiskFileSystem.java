@@ -157,6 +157,9 @@ public final class DiskFileSystem
             throws IOException
     {
         delegate.renameDirectory(confined(source), confined(target));
+        // Commits under the new name must not outlive it
+        DurableOutputFile.syncDirectory(toPath(target).getParent());
+        DurableOutputFile.syncDirectory(toPath(source).getParent());
     }
 
     @Override

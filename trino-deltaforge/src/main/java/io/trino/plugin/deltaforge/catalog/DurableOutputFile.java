@@ -9,9 +9,11 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
+import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.UUID.randomUUID;
 
@@ -22,13 +24,14 @@ record DurableOutputFile(Location location, Path path)
         implements TrinoOutputFile
 {
     private static final int BUFFER_SIZE = 64 * 1024;
+    private static final int MAX_ATTEMPTS = 3;
+    private static final String FIRST_COMMIT = "0".repeat(20) + ".json";
 
     @Override
     public OutputStream create(AggregatedMemoryContext memoryContext)
             throws IOException
     {
-        createDirectories(path.getParent());
-        FileOutputStream file = new FileOutputStream(Files.createFile(path).toFile());
+        FileOutputStream file = open(path);
         return new BufferedOutputStream(file, BUFFER_SIZE)
         {
             private boolean closed;
@@ -68,10 +71,9 @@ record DurableOutputFile(Location location, Path path)
     private void publish(byte[] data, Publisher publisher)
             throws IOException
     {
-        createDirectories(path.getParent());
         Path temporary = path.resolveSibling("." + randomUUID() + ".tmp");
         try {
-            try (FileOutputStream file = new FileOutputStream(temporary.toFile())) {
+            try (FileOutputStream file = open(temporary)) {
                 file.write(data);
                 file.getFD().sync();
             }
@@ -81,6 +83,27 @@ record DurableOutputFile(Location location, Path path)
             Files.deleteIfExists(temporary);
         }
         syncDirectory(path.getParent());
+    }
+
+    private FileOutputStream open(Path file)
+            throws IOException
+    {
+        // A log that was moved or dropped a moment ago must not come back, or a commit in it would succeed and be lost
+        boolean needsLog = path.getParent().endsWith(LOG) && !path.endsWith(FIRST_COMMIT);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                if (!needsLog) {
+                    createDirectories(path.getParent());
+                }
+                return new FileOutputStream(Files.createFile(file).toFile());
+            }
+            catch (FileSystemException e) {
+                // A vacuum may have taken the directory while it was still empty
+                if (attempt == MAX_ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
     }
 
     static void createDirectories(Path directory)
@@ -93,7 +116,7 @@ record DurableOutputFile(Location location, Path path)
         }
     }
 
-    private static void syncDirectory(Path directory)
+    static void syncDirectory(Path directory)
             throws IOException
     {
         try (FileChannel channel = FileChannel.open(directory)) {

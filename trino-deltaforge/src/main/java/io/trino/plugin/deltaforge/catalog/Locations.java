@@ -3,9 +3,9 @@ package io.trino.plugin.deltaforge.catalog;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
-import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.plugin.deltaforge.storage.FileTree;
 import io.trino.spi.ErrorCodeSupplier;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.SchemaTableName;
@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -87,27 +86,10 @@ public final class Locations
         return contains(first, second) && contains(second, first);
     }
 
-    /**
-     * The first file at any depth whose path, relative to the directory, passes the test.
-     */
-    static Optional<String> findFile(TrinoFileSystem fileSystem, Location directory, Predicate<String> test)
-            throws IOException
-    {
-        int start = directory.path().isEmpty() ? 0 : directory.path().length() + 1;
-        FileIterator files = fileSystem.listFiles(directory);
-        while (files.hasNext()) {
-            String path = files.next().location().path().substring(start);
-            if (test.test(path)) {
-                return Optional.of(path);
-            }
-        }
-        return Optional.empty();
-    }
-
     static void checkNoNestedTable(TrinoFileSystem fileSystem, SchemaTableName dropped, Location location)
             throws IOException
     {
-        findFile(fileSystem, location, path -> path.contains("/" + LOG + "/")).ifPresent(file -> {
+        new FileTree(fileSystem, location).find(path -> path.contains("/" + LOG + "/")).ifPresent(file -> {
             throw new TrinoException(NOT_SUPPORTED, "Cannot drop %s: another table is nested in %s (%s). Move that table first.".formatted(dropped, location, file));
         });
     }

@@ -59,17 +59,19 @@ final class MetastoreCatalog
     private final Metastore metastore;
     private final MetastoreDirectories directories;
     private final MetastoreViews views;
+    private final Borrowers borrowers;
     private final MetastoreType type;
     private final Optional<String> hiveCatalog;
     private final boolean uniqueTableLocation;
     private final boolean hideOtherTables;
 
     @Inject
-    MetastoreCatalog(Metastore metastore, MetastoreDirectories directories, MetastoreViews views, MetastoreTypeConfig typeConfig, MetastoreConfig config)
+    MetastoreCatalog(Metastore metastore, MetastoreDirectories directories, MetastoreViews views, Borrowers borrowers, MetastoreTypeConfig typeConfig, MetastoreConfig config)
     {
         this.metastore = requireNonNull(metastore, "metastore is null");
         this.directories = requireNonNull(directories, "directories is null");
         this.views = requireNonNull(views, "views is null");
+        this.borrowers = requireNonNull(borrowers, "borrowers is null");
         type = typeConfig.getMetastoreType();
         hiveCatalog = config.getHiveCatalogName().map(name -> name.toLowerCase(ENGLISH));
         uniqueTableLocation = config.isUniqueTableLocation();
@@ -140,6 +142,7 @@ final class MetastoreCatalog
                 contents.put(name, isTrinoView(entry) ? Optional.empty() : directories.toDelete(session, new TableEntry(entry), schemaDirectory));
             });
         }
+        borrowers.checkCanDelete(session, "schema " + schema, contents.keySet(), contents.values().stream().flatMap(Optional::stream).toList());
         contents.forEach((name, directory) -> drop(session, name, directory));
         metastore.client(session).dropDatabase(schema, false);
         schemaDirectory.ifPresent(directory -> directories.deleteIfEmpty(session, directory));
@@ -160,6 +163,13 @@ final class MetastoreCatalog
     public Optional<Location> findTable(ConnectorSession session, SchemaTableName table)
     {
         return asTable(metastore.entry(session, table)).map(TableEntry::location);
+    }
+
+    @Override
+    public boolean isUnfinished(ConnectorSession session, Location location)
+    {
+        // The entry is made last
+        return false;
     }
 
     @Override
@@ -225,7 +235,9 @@ final class MetastoreCatalog
     @Override
     public void dropTable(ConnectorSession session, SchemaTableName table)
     {
-        drop(session, table, directories.toDelete(session, currentTable(session, table), usableSchemaDirectory(session, table.getSchemaName())));
+        Optional<Location> directory = directories.toDelete(session, currentTable(session, table), usableSchemaDirectory(session, table.getSchemaName()));
+        borrowers.checkCanDelete(session, table.toString(), Set.of(table), directory.stream().toList());
+        drop(session, table, directory);
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.plugin.deltaforge.storage.FileTree;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.util.Optional;
 
 import static io.trino.plugin.deltaforge.catalog.Locations.checkNoNestedTable;
-import static io.trino.plugin.deltaforge.catalog.Locations.findFile;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.failure;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
@@ -63,7 +63,7 @@ final class MetastoreDirectories
             }
         }
         try {
-            if (findFile(fileSystem, location, _ -> true).isPresent()) {
+            if (Leftovers.findOtherFile(fileSystem, location).isPresent()) {
                 throw taken(table, location, "it already holds files. Choose an empty directory, or use system.register_table for a table that is there.");
             }
         }
@@ -117,7 +117,7 @@ final class MetastoreDirectories
     void deleteIfEmpty(ConnectorSession session, Location location)
     {
         try {
-            if (!location.path().isEmpty() && findFile(fileSystems.create(session), location, _ -> true).isEmpty()) {
+            if (!location.path().isEmpty() && new FileTree(fileSystems.create(session), location).find(_ -> true).isEmpty()) {
                 storage.directories(session, location).deleteEmpty(location);
             }
         }

@@ -1,14 +1,14 @@
 package io.trino.plugin.deltaforge.catalog;
 
-import com.google.common.base.CharMatcher;
-import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.plugin.deltaforge.storage.FileTree;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
 
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
+import static java.util.function.Predicate.not;
 
 /**
  * In most object stores a directory is only the common start of some names. Azure's hierarchical namespace has real ones.
@@ -43,14 +43,10 @@ record StoreDirectories(TrinoFileSystem fileSystem)
     public boolean deleteEmpty(Location directory)
             throws IOException
     {
-        Location placeholder = directory.appendPath(PLACEHOLDER);
-        FileIterator files = fileSystem.listFiles(directory);
-        while (files.hasNext()) {
-            if (!files.next().location().path().equals(placeholder.path())) {
-                return false;
-            }
+        if (new FileTree(fileSystem, directory).find(not(PLACEHOLDER::equals)).isPresent()) {
+            return false;
         }
-        fileSystem.deleteFile(placeholder);
+        fileSystem.deleteFile(directory.appendPath(PLACEHOLDER));
         deleteRealDirectories(directory);
         return true;
     }
@@ -59,11 +55,11 @@ record StoreDirectories(TrinoFileSystem fileSystem)
             throws IOException
     {
         if (fileSystem.directoryExists(directory).orElse(false)) {
-            for (Location child : fileSystem.listDirectories(directory)) {
+            for (Location child : new FileTree(fileSystem, directory).subdirectories()) {
                 deleteRealDirectories(child);
             }
             // Unlike deleteDirectory, this fails on one that is not empty
-            fileSystem.deleteFile(Location.of(CharMatcher.is('/').trimTrailingFrom(directory.toString())));
+            fileSystem.deleteFile(directory);
         }
     }
 }

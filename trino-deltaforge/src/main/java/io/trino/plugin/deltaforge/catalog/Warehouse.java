@@ -2,9 +2,12 @@ package io.trino.plugin.deltaforge.catalog;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import io.trino.filesystem.FileIterator;
+import com.google.common.collect.ImmutableList;
+import com.google.inject.Inject;
+import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.plugin.deltaforge.storage.FileTree;
 import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.TrinoException;
 import io.trino.spi.connector.CatalogSchemaTableName;
@@ -16,18 +19,16 @@ import io.trino.spi.security.TrinoPrincipal;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.cache.SafeCaches.buildNonEvictableCacheWithWeakInvalidateAll;
 import static io.trino.plugin.deltaforge.catalog.Catalog.isSameLocation;
 import static io.trino.plugin.deltaforge.catalog.Locations.checkNoNestedTable;
-import static io.trino.plugin.deltaforge.catalog.Locations.findFile;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.checkName;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.failure;
@@ -39,6 +40,7 @@ import static io.trino.spi.StandardErrorCode.SCHEMA_ALREADY_EXISTS;
 import static io.trino.spi.StandardErrorCode.SCHEMA_NOT_EMPTY;
 import static io.trino.spi.StandardErrorCode.TABLE_ALREADY_EXISTS;
 import static java.util.Objects.requireNonNull;
+import static java.util.function.Predicate.not;
 
 /**
  * A catalog that is only a directory: a schema is a directory in it, and a table is a directory in a schema that holds a log.
@@ -46,17 +48,20 @@ import static java.util.Objects.requireNonNull;
 final class Warehouse
         implements Catalog
 {
+    private static final Logger log = Logger.get(Warehouse.class);
+
     // Marks the tables that DROP may delete. Neither log clean-up nor vacuum, ours or Spark's, touches this
     // name, and it can be checked when the log is too damaged to read.
     private static final String OWNER_MARK = LOG + "/_created_by_deltaforge";
 
-    private static final int FILES_PER_DELETE = 1000;
-
-    private final Function<ConnectorSession, WarehouseTree> trees;
+    private final WarehouseTree.Factory trees;
+    private final Borrowers borrowers;
     private final Cache<SchemaTableName, Location> lastLocations = buildNonEvictableCacheWithWeakInvalidateAll(CacheBuilder.newBuilder().maximumSize(100_000).expireAfterWrite(Duration.ofMinutes(10)));
 
-    Warehouse(Function<ConnectorSession, WarehouseTree> trees)
+    @Inject
+    Warehouse(WarehouseTree.Factory trees, Borrowers borrowers)
     {
+        this.borrowers = requireNonNull(borrowers, "borrowers is null");
         this.trees = requireNonNull(trees, "trees is null");
     }
 
@@ -98,8 +103,11 @@ final class Warehouse
     public void renameSchema(ConnectorSession session, String source, String target)
     {
         WarehouseTree tree = tree(session);
+        Location from = tree.schema(source);
+        Location to = freeSchemaLocation(tree, target);
+        borrowers.checkCanMove(session, "schema " + source, source, names(source, tree.tables(from)), from);
         try {
-            tree.directories().move(tree.schema(source), freeSchemaLocation(tree, target));
+            tree.directories().move(from, to);
         }
         catch (IOException e) {
             throw failure("rename schema " + source, e);
@@ -119,10 +127,11 @@ final class Warehouse
             for (Location table : tables) {
                 checkDroppable(tree, new SchemaTableName(schema, sqlName(table)), table);
             }
-            Optional<String> foreign = findFile(tree.fileSystem(), directory, path -> !path.equals(StoreDirectories.PLACEHOLDER) && !viewFiles.contains(path) && !tables.contains(directory.appendPath(path.split("/", 2)[0])));
+            Optional<String> foreign = new FileTree(tree.fileSystem(), directory).find(path -> !path.equals(StoreDirectories.PLACEHOLDER) && !viewFiles.contains(path) && !tables.contains(directory.appendPath(path.split("/", 2)[0])));
             if (foreign.isPresent()) {
                 throw new TrinoException(SCHEMA_NOT_EMPTY, "Cannot drop schema %s: %s holds %s, which this connector will not delete. Move or delete it first.".formatted(schema, directory, foreign.get()));
             }
+            borrowers.checkCanDelete(session, "schema " + schema, names(schema, tables.stream()), tables);
             views.forEach(view -> dropView(session, view));
             for (Location table : tables) {
                 deleteTable(tree.fileSystem(), table);
@@ -140,11 +149,14 @@ final class Warehouse
     public List<SchemaTableName> listTables(ConnectorSession session, String schema)
     {
         WarehouseTree tree = tree(session);
-        return tree.findSchema(schema).stream()
-                .flatMap(tree::tables)
-                .map(table -> new SchemaTableName(schema, sqlName(table)))
-                .distinct()
-                .collect(toImmutableList());
+        return ImmutableList.copyOf(names(schema, tree.findSchema(schema).stream().flatMap(tree::tables)));
+    }
+
+    @Override
+    public List<SchemaTableName> listPossibleTables(ConnectorSession session, String schema)
+    {
+        WarehouseTree tree = tree(session);
+        return ImmutableList.copyOf(names(schema, tree.findSchema(schema).stream().flatMap(tree::children)));
     }
 
     @Override
@@ -154,6 +166,17 @@ final class Warehouse
         Optional<Location> location = tree.findSchema(table.getSchemaName()).flatMap(schema -> tree.findTable(schema, table.getTableName()));
         location.filter(ObjectStore::holds).ifPresent(found -> lastLocations.put(table, found));
         return location;
+    }
+
+    @Override
+    public boolean isUnfinished(ConnectorSession session, Location location)
+    {
+        try {
+            return Leftovers.findOtherFile(tree(session).fileSystem(), location).isEmpty();
+        }
+        catch (IOException e) {
+            throw failure("list " + location, e);
+        }
     }
 
     @Override
@@ -183,7 +206,7 @@ final class Warehouse
         }
         try {
             // DROP would later delete whatever is there
-            findFile(tree.fileSystem(), location, _ -> true).ifPresent(file -> {
+            Leftovers.findOtherFile(tree.fileSystem(), location).ifPresent(file -> {
                 throw new TrinoException(TABLE_ALREADY_EXISTS, "Cannot create %s: %s already holds %s. Choose another name, or empty the directory.".formatted(table, location, file));
             });
         }
@@ -200,7 +223,8 @@ final class Warehouse
             tree(session).fileSystem().newOutputFile(location.appendPath(OWNER_MARK)).createOrOverwrite(new byte[0]);
         }
         catch (IOException e) {
-            throw failure("mark the new table %s as one that DROP may delete".formatted(table), e);
+            // The table exists, so the statement has succeeded
+            log.warn(e, "Cannot mark the new table %s as created here. DROP will refuse it until %s exists.", table, location.appendPath(OWNER_MARK));
         }
     }
 
@@ -218,11 +242,15 @@ final class Warehouse
     @Override
     public void renameTable(ConnectorSession session, SchemaTableName source, SchemaTableName target)
     {
+        Directories directories = tree(session).directories();
         Location from = findTable(session, source).orElseThrow(() -> new TableNotFoundException(source));
         Location to = newTableLocation(session, target, Optional.empty());
-        releaseLocation(session, to);
+        borrowers.checkCanMove(session, source.toString(), source.getSchemaName(), Set.of(source), from);
         try {
-            tree(session).directories().move(from, to);
+            if (!directories.deleteEmpty(to)) {
+                throw new TrinoException(TABLE_ALREADY_EXISTS, "Cannot rename %s: %s holds the files of a CREATE TABLE that has not finished. If it never will, create and drop %s first.".formatted(source, to, target));
+            }
+            directories.move(from, to);
         }
         catch (IOException e) {
             throw failure("rename table " + source, e);
@@ -236,6 +264,7 @@ final class Warehouse
         Location location = findTable(session, table).orElseThrow(() -> new TableNotFoundException(table));
         try {
             checkDroppable(tree, table, location);
+            borrowers.checkCanDelete(session, table.toString(), Set.of(table), List.of(location));
             deleteTable(tree.fileSystem(), location);
         }
         catch (IOException e) {
@@ -293,7 +322,7 @@ final class Warehouse
 
     private WarehouseTree tree(ConnectorSession session)
     {
-        return trees.apply(session);
+        return trees.create(session);
     }
 
     private WarehouseViews views(ConnectorSession session)
@@ -323,19 +352,12 @@ final class Warehouse
             throws IOException
     {
         // The mark goes last, so an interrupted DROP can be run again
-        Location mark = location.appendPath(OWNER_MARK);
-        List<Location> batch = new ArrayList<>();
-        FileIterator files = fileSystem.listFiles(location);
-        while (files.hasNext()) {
-            Location file = files.next().location();
-            if (!file.equals(mark)) {
-                batch.add(file);
-            }
-            if (batch.size() == FILES_PER_DELETE || !files.hasNext()) {
-                fileSystem.deleteFiles(batch);
-                batch.clear();
-            }
-        }
+        new FileTree(fileSystem, location).delete(not(OWNER_MARK::equals));
         fileSystem.deleteDirectory(location);
+    }
+
+    private static Set<SchemaTableName> names(String schema, Stream<Location> tables)
+    {
+        return tables.map(table -> new SchemaTableName(schema, sqlName(table))).collect(toImmutableSet());
     }
 }

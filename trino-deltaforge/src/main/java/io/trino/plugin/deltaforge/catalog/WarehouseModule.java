@@ -15,6 +15,7 @@ import io.trino.plugin.deltaforge.storage.StorageModule;
 import java.nio.file.Path;
 import java.util.Optional;
 
+import static com.google.inject.Scopes.SINGLETON;
 import static com.google.inject.multibindings.OptionalBinder.newOptionalBinder;
 
 final class WarehouseModule
@@ -23,13 +24,14 @@ final class WarehouseModule
     @Override
     protected void setup(Binder binder)
     {
+        binder.bind(Catalog.class).to(Warehouse.class).in(SINGLETON);
         Location root = buildConfigObject(WarehouseConfig.class).location();
         LinkedBindingBuilder<TrinoFileSystemFactory> fileSystems = newOptionalBinder(binder, TrinoFileSystemFactory.class).setDefault();
         Optional<ObjectStore> store = ObjectStore.of(root);
         if (store.isEmpty()) {
             DiskFileSystem disk = new DiskFileSystem(Path.of("/", root.path()));
             fileSystems.toInstance(_ -> disk);
-            binder.bind(Catalog.class).toInstance(new Warehouse(_ -> new WarehouseTree(disk.root(), new DiskDirectories(disk))));
+            binder.bind(WarehouseTree.Factory.class).toInstance(_ -> new WarehouseTree(disk.root(), new DiskDirectories(disk)));
             return;
         }
 
@@ -39,6 +41,6 @@ final class WarehouseModule
         install(new StorageModule());
         fileSystems.to(ObjectStores.class);
         Provider<TrinoFileSystemFactory> factory = binder.getProvider(Key.get(TrinoFileSystemFactory.class));
-        binder.bind(Catalog.class).toInstance(new Warehouse(session -> new WarehouseTree(root, new StoreDirectories(factory.get().create(session)))));
+        binder.bind(WarehouseTree.Factory.class).toInstance(session -> new WarehouseTree(root, new StoreDirectories(factory.get().create(session))));
     }
 }

@@ -1,11 +1,12 @@
 package io.trino.plugin.deltaforge.catalog;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.plugin.deltaforge.storage.FileTree;
 import io.trino.plugin.deltaforge.storage.WriteRefusedException;
 import io.trino.spi.TrinoException;
+import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaNotFoundException;
 
 import java.io.IOException;
@@ -35,6 +36,11 @@ final class WarehouseTree
     private final Location root;
     private final Directories directories;
     private final TrinoFileSystem fileSystem;
+
+    interface Factory
+    {
+        WarehouseTree create(ConnectorSession session);
+    }
 
     WarehouseTree(Location root, Directories directories)
     {
@@ -136,12 +142,10 @@ final class WarehouseTree
         return matches.stream().findFirst();
     }
 
-    private Stream<Location> children(Location parent)
+    Stream<Location> children(Location parent)
     {
         try {
-            return fileSystem.listDirectories(parent).stream()
-                    .map(directory -> Location.of(CharMatcher.is('/').trimTrailingFrom(directory.toString())))
-                    .filter(directory -> isValidName(directory.fileName()));
+            return new FileTree(fileSystem, parent).subdirectories().stream().filter(directory -> isValidName(directory.fileName()));
         }
         catch (IOException e) {
             throw failure("list " + parent, e);

@@ -4,9 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
-import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.log.CommitResult;
@@ -15,12 +13,14 @@ import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.log.Transaction;
 import io.trino.plugin.deltaforge.log.action.AddFile;
+import io.trino.plugin.deltaforge.log.action.LogPaths;
 import io.trino.plugin.deltaforge.log.table.FieldNames;
 import io.trino.plugin.deltaforge.log.table.Replacement;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.log.table.WriteKind;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
+import io.trino.plugin.deltaforge.storage.FileTree;
 import io.trino.plugin.deltaforge.write.Fragments;
 import io.trino.plugin.deltaforge.write.WriteTarget;
 import io.trino.plugin.deltaforge.write.Writes;
@@ -31,15 +31,19 @@ import io.trino.spi.connector.SchemaTableName;
 
 import java.io.IOException;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static io.trino.plugin.deltaforge.ddl.SqlProperties.LOCATION;
 import static io.trino.plugin.deltaforge.ddl.SqlProperties.PARTITIONED_BY;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
+import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 /**
  * CREATE [OR REPLACE] TABLE [AS]. The table appears, with its rows, in one commit. A replaced one keeps its history.
@@ -86,7 +90,11 @@ public final class CreateTable
     public synchronized SchemaTableName finish(Collection<Slice> fragments)
     {
         NewTable table = uncommitted.orElseThrow(() -> new IllegalStateException("The statement was rolled back"));
-        commit(table, "TABLE AS SELECT", Fragments.decode(fragments));
+        List<AddFile> files = Fragments.decode(fragments);
+        if (table.replaced().isEmpty()) {
+            checkStillThere(table, files);
+        }
+        commit(table, "TABLE AS SELECT", files);
         return table.name();
     }
 
@@ -100,15 +108,8 @@ public final class CreateTable
         }
         NewTable table = uncommitted.get();
         uncommitted = Optional.empty();
-        TrinoFileSystem fileSystem = fileSystems.create(table.session());
         try {
-            FileIterator files = fileSystem.listFiles(table.location());
-            while (files.hasNext()) {
-                Location file = files.next().location();
-                if (file.fileName().contains(table.session().getQueryId())) {
-                    fileSystem.deleteFile(file);
-                }
-            }
+            files(table).delete(path -> path.contains(table.session().getQueryId()));
         }
         catch (IOException e) {
             throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot delete the files of the failed creation of %s from %s: %s".formatted(table.name(), table.location(), e), e);
@@ -135,6 +136,27 @@ public final class CreateTable
             throw new TrinoException(INVALID_TABLE_PROPERTY, "Cannot replace %s at %s: the table is at %s and stays there. Leave the location property out.".formatted(metadata.getTable(), requested.get(), location));
         }
         return new NewTable(session, metadata.getTable(), location, requested.isPresent(), definition, replaced);
+    }
+
+    /**
+     * Another table of this name may have come and gone meanwhile, taking the directory with it and leaving no log to conflict with.
+     */
+    private void checkStillThere(NewTable table, List<AddFile> files)
+    {
+        Set<String> missing = files.stream().map(file -> LogPaths.canonical(file.path())).collect(toCollection(HashSet::new));
+        try {
+            if (!missing.isEmpty() && files(table).find(path -> missing.remove(path) && missing.isEmpty()).isEmpty()) {
+                throw new TrinoException(TRANSACTION_CONFLICT, "Cannot create %s: its file %s is gone, as after a DROP or a RENAME of a table in the same place. Run the statement again.".formatted(table.name(), missing.iterator().next()));
+            }
+        }
+        catch (IOException e) {
+            throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot list the files of %s in %s: %s".formatted(table.name(), table.location(), e), e);
+        }
+    }
+
+    private FileTree files(NewTable table)
+    {
+        return new FileTree(fileSystems.create(table.session()), table.location());
     }
 
     private void commit(NewTable table, String created, List<AddFile> files)

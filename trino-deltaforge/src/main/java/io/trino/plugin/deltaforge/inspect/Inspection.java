@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.inspect;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.advice.Advice;
 import io.trino.plugin.deltaforge.log.Snapshot;
@@ -10,6 +11,7 @@ import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.function.table.ConnectorTableFunctionHandle;
 
 import java.util.Iterator;
+import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -37,6 +39,7 @@ public record Inspection(String location, long version, @JsonTypeInfo(use = Json
 
     /**
      * @param advice on the keys of the snapshot's table, given its name
+     * @param borrowedFiles those of its files that other tables use, given its name
      */
-    public record Context(TrinoFileSystem fileSystem, Snapshot snapshot, Function<SchemaTableName, Advice> advice) {}
+    public record Context(TrinoFileSystem fileSystem, Snapshot snapshot, Function<SchemaTableName, Advice> advice, Function<SchemaTableName, List<Location>> borrowedFiles) {}
 }

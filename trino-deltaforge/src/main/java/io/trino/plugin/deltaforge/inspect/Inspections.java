@@ -7,6 +7,7 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltaforge.advice.Advisor;
+import io.trino.plugin.deltaforge.catalog.Borrowers;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.write.WriterPool;
@@ -43,6 +44,7 @@ public final class Inspections
     private final TableLogs logs;
     private final Advisor advisor;
     private final WriterPool pool;
+    private final Borrowers borrowers;
 
     public record Split(HostAddress coordinator)
             implements ConnectorSplit
@@ -71,13 +73,14 @@ public final class Inspections
     }
 
     @Inject
-    Inspections(Node node, TrinoFileSystemFactory fileSystems, TableLogs logs, Advisor advisor, WriterPool pool)
+    Inspections(Node node, TrinoFileSystemFactory fileSystems, TableLogs logs, Advisor advisor, WriterPool pool, Borrowers borrowers)
     {
         this.node = requireNonNull(node, "node is null");
         this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
         this.logs = requireNonNull(logs, "logs is null");
         this.advisor = requireNonNull(advisor, "advisor is null");
         this.pool = requireNonNull(pool, "pool is null");
+        this.borrowers = requireNonNull(borrowers, "borrowers is null");
     }
 
     public ConnectorSplitSource splits()
@@ -92,7 +95,11 @@ public final class Inspections
         TrinoFileSystem fileSystem = fileSystems.create(session);
         Supplier<Iterator<Page>> pages = memoize(() -> {
             Snapshot snapshot = logs.open(fileSystem, Location.of(inspection.location())).snapshotAt(inspection.version());
-            return inspection.request().run(new Inspection.Context(fileSystem, snapshot, table -> advisor.advise(session, table, snapshot, pool)));
+            return inspection.request().run(new Inspection.Context(
+                    fileSystem,
+                    snapshot,
+                    table -> advisor.advise(session, table, snapshot, pool),
+                    table -> borrowers.borrowedFiles(session, table, snapshot.location())));
         });
         return () -> pages.get().hasNext() ? TableFunctionProcessorState.Processed.produced(pages.get().next()) : TableFunctionProcessorState.Finished.FINISHED;
     }

@@ -9,6 +9,7 @@ import io.trino.plugin.deltaforge.maintenance.VacuumPlan;
 import io.trino.plugin.deltaforge.maintenance.VacuumRetention;
 import io.trino.plugin.deltaforge.maintenance.VacuumRetention.Window;
 import io.trino.spi.Page;
+import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.expression.Call;
 
 import java.util.Iterator;
@@ -31,13 +32,13 @@ public final class VacuumPlanFunction
 
     private final VacuumRetention retentions;
 
-    public record PlanVacuum(Window window)
+    public record PlanVacuum(SchemaTableName table, Window window)
             implements Inspection.Request
     {
         @Override
         public Iterator<Page> run(Inspection.Context context)
         {
-            return toPages(COLUMNS, new VacuumPlan(context.fileSystem(), context.snapshot(), window).files().iterator());
+            return toPages(COLUMNS, new VacuumPlan(context.fileSystem(), context.snapshot(), window, context.borrowedFiles().apply(table)).files().iterator());
         }
     }
 
@@ -54,6 +55,6 @@ public final class VacuumPlanFunction
         TableDefinition definition = call.snapshot().definition();
         // Old files can be from a time when the table was partitioned by any column, and their paths spell out its values
         call.rights().checkCanSee(definition.schema().fields());
-        return new PlanVacuum(retentions.resolve(call.session(), call.table(), definition, Optional.ofNullable(call.arguments().text(RETENTION))));
+        return new PlanVacuum(call.table(), retentions.resolve(call.session(), call.table(), definition, Optional.ofNullable(call.arguments().text(RETENTION))));
     }
 }

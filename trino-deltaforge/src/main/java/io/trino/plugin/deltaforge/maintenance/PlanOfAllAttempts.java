@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.maintenance;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
 
 import java.util.List;
 import java.util.Optional;
@@ -24,14 +25,17 @@ final class PlanOfAllAttempts
     }
 
     /**
-     * Present only once: the engine keeps what it is told across attempts, and fails the query when told again.
+     * The engine keeps what it is told across attempts, and fails the query when told twice or never. An attempt may
+     * fail between asking for this list and copying it, so only the copy counts.
      */
     synchronized Optional<List<Object>> report()
     {
-        if (reported) {
-            return Optional.empty();
-        }
+        return reported ? Optional.empty() : Optional.of(Lists.transform(ImmutableList.of(plan), this::markReported));
+    }
+
+    private synchronized Object markReported(OptimizePlan reportedPlan)
+    {
         reported = true;
-        return Optional.of(ImmutableList.of(plan));
+        return reportedPlan;
     }
 }

@@ -2,42 +2,49 @@ package io.trino.plugin.deltaforge.maintenance;
 
 import com.google.common.collect.AbstractIterator;
 import com.google.common.collect.Streams;
+import io.airlift.log.Logger;
 import io.trino.filesystem.FileEntry;
 import io.trino.filesystem.FileIterator;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.deltaforge.schema.DeltaField;
+import io.trino.plugin.deltaforge.storage.FileTree;
 import io.trino.spi.TrinoException;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
 
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-import static com.google.common.base.Verify.verify;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
-import static java.util.Objects.requireNonNull;
+import static java.util.UUID.randomUUID;
 
 /**
  * Tells which files under a table's location are the table's to clean: none that is hidden, and none of a table inside it.
  */
 final class TableDirectory
 {
+    private static final Logger log = Logger.get(TableDirectory.class);
+
+    private static final String LOG = "_delta_log/";
     private static final String CHANGE_DATA = "_change_data";
     // What marks a Delta, Hudi or Iceberg table; the first group is that table's directory
     private static final Pattern TABLE_MARK = Pattern.compile("(.+?/)(?:_delta_log/.*|\\.hoodie/.*|metadata/[^/]*\\.metadata\\.json(?:\\.gz)?)", Pattern.DOTALL);
     // Iceberg metadata that another tool keeps for this very table
     private static final Pattern ICEBERG_METADATA = Pattern.compile("(metadata/)[^/]*\\.metadata\\.json(?:\\.gz)?");
-    // What a crash leaves of a commit or a checkpoint that was being written to a disk
-    private static final Pattern TEMPORARY_LOG_FILE = Pattern.compile("_delta_log/(?:[^/]+/)?\\.(?:[^/]+\\.)?[0-9a-f-]{36}\\.tmp");
+    // What a crash leaves of a file that was being written to a disk, or of a trial write to an object store
+    private static final Pattern TEMPORARY_FILE = Pattern.compile("\\.(?:.+\\.)?[0-9a-f-]{36}\\.tmp");
+    private static final Pattern CHECKSUM = Pattern.compile("\\.(.+)\\.crc");
 
-    private final TrinoFileSystem fileSystem;
-    private final Location root;
-    private final String rootPath;
+    private final FileTree tree;
+    private final LongSet logFiles = new LongOpenHashSet();
     private final List<String> partitionPrefixes;
     private final Set<String> foreignDirectories = new HashSet<>();
 
@@ -48,13 +55,14 @@ final class TableDirectory
      */
     TableDirectory(TrinoFileSystem fileSystem, Location root, List<DeltaField> partitionColumns, Consumer<Location> visitor)
     {
-        this.fileSystem = requireNonNull(fileSystem, "fileSystem is null");
-        this.root = requireNonNull(root, "root is null");
-        rootPath = root.path().isEmpty() || root.path().endsWith("/") ? root.path() : root.path() + "/";
+        tree = new FileTree(fileSystem, root);
         partitionPrefixes = partitionColumns.stream().map(column -> column.physicalName() + "=").toList();
         list().forEach(file -> {
             visitor.accept(file.location());
-            String path = relativePath(file);
+            String path = tree.relativePath(file.location());
+            if (path.startsWith(LOG)) {
+                logFiles.add(NeededFiles.hash(path));
+            }
             Stream.of(TABLE_MARK.matcher(path), ICEBERG_METADATA.matcher(path)).filter(Matcher::matches).forEach(mark -> foreignDirectories.add(mark.group(1)));
         });
     }
@@ -64,14 +72,77 @@ final class TableDirectory
      */
     Stream<FileEntry> ownFiles()
     {
-        return list().filter(file -> isOwn(relativePath(file)));
+        return list().filter(file -> isOwn(file.location()));
     }
 
-    private boolean isOwn(String path)
+    /**
+     * The file on whose fate this one's depends: Hadoop keeps a checksum beside each file that it writes to a local disk.
+     */
+    static Location subject(Location file)
     {
-        if (TEMPORARY_LOG_FILE.matcher(path).matches()) {
-            return true;
+        Matcher checksum = CHECKSUM.matcher(file.fileName());
+        return checksum.matches() ? file.sibling(checksum.group(1)) : file;
+    }
+
+    /**
+     * Only tidies up, so nothing here fails a vacuum.
+     *
+     * @param isNeeded spares the request for a directory that cannot be empty
+     */
+    void deleteEmptyDirectories(Predicate<Location> isNeeded)
+    {
+        try {
+            // Only a store with real directories can tell that one does not exist
+            if (tree.fileSystem().directoryExists(tree.directory().appendPath(randomUUID().toString())).isPresent()) {
+                deleteEmptyDirectories(tree.directory(), isNeeded);
+            }
         }
+        catch (IOException e) {
+            log.warn("Leaving empty directories in %s: %s", tree.directory(), e);
+        }
+    }
+
+    private void deleteEmptyDirectories(Location parent, Predicate<Location> isNeeded)
+            throws IOException
+    {
+        for (Location directory : new FileTree(tree.fileSystem(), parent).subdirectories()) {
+            if (isOwnDirectory(tree.relativePath(directory) + "/")) {
+                deleteEmptyDirectories(directory, isNeeded);
+                if (!isNeeded.test(directory)) {
+                    deleteIfEmpty(directory);
+                }
+            }
+        }
+    }
+
+    private void deleteIfEmpty(Location directory)
+    {
+        try {
+            tree.fileSystem().deleteFile(directory);
+        }
+        catch (IOException e) {
+            // Unlike deleteDirectory, this fails on one that holds a file, even one that has just appeared
+            log.debug(e, "Leaving the directory %s", directory);
+        }
+    }
+
+    private boolean isOwn(Location file)
+    {
+        String path = tree.relativePath(subject(file));
+        int name = path.lastIndexOf('/') + 1;
+        boolean temporary = TEMPORARY_FILE.matcher(path).region(name, path.length()).matches();
+        if (path.startsWith(LOG)) {
+            // The log's clean-up takes its files, but not their checksums
+            return temporary || (!subject(file).equals(file) && !logFiles.contains(NeededFiles.hash(path)));
+        }
+        return isOwnDirectory(path.substring(0, name)) && (temporary || !isHidden(path.substring(name)));
+    }
+
+    /**
+     * @param path empty, or ending in a slash
+     */
+    private boolean isOwnDirectory(String path)
+    {
         int start = 0;
         for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', start)) {
             String directory = path.substring(start, slash);
@@ -81,19 +152,12 @@ final class TableDirectory
                 return false;
             }
         }
-        return !isHidden(path.substring(start));
+        return true;
     }
 
     private static boolean isHidden(String name)
     {
         return name.startsWith("_") || name.startsWith(".");
-    }
-
-    private String relativePath(FileEntry file)
-    {
-        String path = file.location().path();
-        verify(path.startsWith(rootPath), "The listing of %s holds %s", root, file.location());
-        return path.substring(rootPath.length());
     }
 
     private Stream<FileEntry> list()
@@ -107,12 +171,12 @@ final class TableDirectory
             {
                 try {
                     if (files == null) {
-                        files = fileSystem.listFiles(root);
+                        files = tree.fileSystem().listFiles(tree.directory());
                     }
                     return files.hasNext() ? files.next() : endOfData();
                 }
                 catch (IOException e) {
-                    throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot list %s: %s".formatted(root, e), e);
+                    throw new TrinoException(DELTAFORGE_FILESYSTEM_ERROR, "Cannot list %s: %s".formatted(tree.directory(), e), e);
                 }
             }
         });

@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.maintenance;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterators;
 import io.trino.filesystem.FileEntry;
+import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.plugin.base.util.Closables;
 import io.trino.plugin.deltaforge.log.Operation;
@@ -10,11 +11,13 @@ import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLog;
 import io.trino.plugin.deltaforge.log.table.WriteKind;
 import io.trino.plugin.deltaforge.maintenance.VacuumRetention.Window;
+import io.trino.plugin.deltaforge.storage.FileTree;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
@@ -25,9 +28,6 @@ import static java.util.Objects.requireNonNull;
  */
 final class Vacuum
 {
-    // What one request to an object store can delete
-    private static final int FILES_PER_BATCH = 1000;
-
     private final TrinoFileSystem fileSystem;
     private final TableLog log;
     private final Window window;
@@ -45,13 +45,18 @@ final class Vacuum
         this.cancellation = requireNonNull(cancellation, "cancellation is null");
     }
 
-    void run()
+    void run(Supplier<List<Location>> borrowedFiles)
     {
-        VacuumPlan plan = cancellation.interruptibly(() -> new VacuumPlan(fileSystem, snapshot, window));
-        Iterator<List<FileEntry>> batches = Iterators.partition(plan.files().iterator(), FILES_PER_BATCH);
-        if (!cancellation.interruptibly(batches::hasNext)) {
-            return;
+        VacuumPlan plan = cancellation.interruptibly(() -> new VacuumPlan(fileSystem, snapshot, window, borrowedFiles.get()));
+        Iterator<List<FileEntry>> batches = Iterators.partition(plan.files().iterator(), FileTree.FILES_PER_DELETE);
+        if (cancellation.interruptibly(batches::hasNext)) {
+            deleteAll(plan, batches);
         }
+        plan.deleteEmptyDirectories();
+    }
+
+    private void deleteAll(VacuumPlan plan, Iterator<List<FileEntry>> batches)
+    {
         commit(plan, new Operation(
                 "VACUUM START",
                 ImmutableMap.of(

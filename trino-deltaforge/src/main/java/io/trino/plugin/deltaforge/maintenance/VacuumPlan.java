@@ -19,6 +19,7 @@ import it.unimi.dsi.fastutil.longs.LongSet;
 
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -37,10 +38,14 @@ public final class VacuumPlan
     private final LongSet committed = new LongOpenHashSet();
     private final TableDirectory directory;
 
-    public VacuumPlan(TrinoFileSystem fileSystem, Snapshot snapshot, Window window)
+    /**
+     * @param borrowed the files that other tables use
+     */
+    public VacuumPlan(TrinoFileSystem fileSystem, Snapshot snapshot, Window window, List<Location> borrowed)
     {
         table = snapshot.location();
         this.window = window;
+        borrowed.forEach(needed::add);
         snapshot.liveFiles().forEach(this::keep);
         snapshot.forEachTombstone(removed -> {
             if (removed.deletionTimestamp().orElse(0) >= window.start().toEpochMilli()) {
@@ -77,8 +82,14 @@ public final class VacuumPlan
 
     boolean isGarbage(FileEntry file)
     {
-        Instant oldestKept = committed.contains(NeededFiles.hash(file.location().path())) ? window.start() : window.uncommittedStart();
-        return file.lastModified().isBefore(oldestKept) && !needed.contains(file.location());
+        Location subject = TableDirectory.subject(file.location());
+        Instant oldestKept = committed.contains(NeededFiles.hash(subject.path())) ? window.start() : window.uncommittedStart();
+        return file.lastModified().isBefore(oldestKept) && !needed.contains(subject) && !needed.contains(file.location());
+    }
+
+    void deleteEmptyDirectories()
+    {
+        directory.deleteEmptyDirectories(needed::contains);
     }
 
     private void keep(Action action)

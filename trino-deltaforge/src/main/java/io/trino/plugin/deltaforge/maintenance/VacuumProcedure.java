@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import com.google.inject.Provider;
 import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.plugin.deltaforge.catalog.Borrowers;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLog;
 import io.trino.spi.classloader.ThreadContextClassLoader;
@@ -27,13 +28,15 @@ public final class VacuumProcedure
     private final ProcedureTables tables;
     private final TrinoFileSystemFactory fileSystems;
     private final VacuumRetention retentions;
+    private final Borrowers borrowers;
 
     @Inject
-    VacuumProcedure(ProcedureTables tables, TrinoFileSystemFactory fileSystems, VacuumRetention retentions)
+    VacuumProcedure(ProcedureTables tables, TrinoFileSystemFactory fileSystems, VacuumRetention retentions, Borrowers borrowers)
     {
         this.tables = requireNonNull(tables, "tables is null");
         this.fileSystems = requireNonNull(fileSystems, "fileSystems is null");
         this.retentions = requireNonNull(retentions, "retentions is null");
+        this.borrowers = requireNonNull(borrowers, "borrowers is null");
     }
 
     @Override
@@ -50,7 +53,8 @@ public final class VacuumProcedure
             tables.rights(accessControl, name).checkCanChangeFiles();
             TableLog log = tables.log(session, name);
             Snapshot snapshot = log.latest();
-            new Vacuum(fileSystems.create(session), log, snapshot, retentions.resolve(session, name, snapshot.definition(), Optional.ofNullable(retention)), cancellation).run();
+            new Vacuum(fileSystems.create(session), log, snapshot, retentions.resolve(session, name, snapshot.definition(), Optional.ofNullable(retention)), cancellation)
+                    .run(() -> borrowers.borrowedFiles(session, name, log.location()));
         }
     }
 }

@@ -1,6 +1,10 @@
 package io.trino.plugin.deltaforge.parquet;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import io.trino.parquet.metadata.ParquetMetadata;
 import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
 import io.trino.plugin.deltaforge.schema.DeltaField;
@@ -17,9 +21,11 @@ import org.apache.parquet.schema.Type.Repetition;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static io.trino.plugin.deltaforge.parquet.DamagedFileException.checkIntact;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static java.util.Locale.ENGLISH;
@@ -30,8 +36,26 @@ import static java.util.Locale.ENGLISH;
  * @param name as the file spells it, which the type does not keep
  * @param firstLeaf the index, in a row group, of the first column chunk at or under this node
  */
-record FileField(String name, Type type, List<String> path, int repetitionLevel, int definitionLevel, int firstLeaf, List<FileField> children)
+record FileField(String name, Type type, List<String> path, int repetitionLevel, int definitionLevel, int firstLeaf, List<FileField> children, Index index)
 {
+    /**
+     * Of the children. Without it, opening a file takes time by the square of its columns.
+     */
+    record Index(ListMultimap<String, FileField> byLowerCaseName, Map<Integer, FileField> byId)
+    {
+        static final Index EMPTY = new Index(ImmutableListMultimap.of(), ImmutableMap.of());
+
+        static Index of(List<FileField> children)
+        {
+            if (children.isEmpty()) {
+                return EMPTY;
+            }
+            return new Index(
+                    Multimaps.index(children, child -> child.type.getName()),
+                    children.stream().filter(child -> child.type.getId() != null).collect(toImmutableMap(child -> child.type.getId().intValue(), child -> child, (first, _) -> first)));
+        }
+    }
+
     static FileField root(ParquetMetadata footer)
     {
         FileField root = read(footer.getFileMetaData().getSchema(), footer.getParquetMetadata().getSchema().iterator(), ImmutableList.of(), 0, 0, 0);
@@ -65,7 +89,7 @@ record FileField(String name, Type type, List<String> path, int repetitionLevel,
                     definitionLevel + (child.isRepetition(Repetition.REQUIRED) ? 0 : 1),
                     children.isEmpty() ? firstLeaf : children.getLast().leafEnd()));
         }
-        return new FileField(name, type, path, repetitionLevel, definitionLevel, firstLeaf, children);
+        return new FileField(name, type, path, repetitionLevel, definitionLevel, firstLeaf, children, Index.of(children));
     }
 
     FileField firstPrimitive()
@@ -97,10 +121,8 @@ record FileField(String name, Type type, List<String> path, int repetitionLevel,
         if (mode != ColumnMappingMode.ID || field.id().isEmpty()) {
             return child(field.physicalName());
         }
-        checkArgument(children.stream().anyMatch(child -> child.type.getId() != null), "The table finds columns by id, but the file has no field ids where %s belongs", field.name());
-        return children.stream()
-                .filter(child -> child.type.getId() != null && child.type.getId().intValue() == field.id().orElseThrow())
-                .findFirst();
+        checkArgument(!index.byId().isEmpty(), "The table finds columns by id, but the file has no field ids where %s belongs", field.name());
+        return Optional.ofNullable(index.byId().get(field.id().orElseThrow()));
     }
 
     /**
@@ -108,16 +130,8 @@ record FileField(String name, Type type, List<String> path, int repetitionLevel,
      */
     Optional<FileField> child(String childName)
     {
-        FileField found = null;
-        for (FileField child : children) {
-            if (child.name.equals(childName)) {
-                return Optional.of(child);
-            }
-            if (found == null && child.name.equalsIgnoreCase(childName)) {
-                found = child;
-            }
-        }
-        return Optional.ofNullable(found);
+        List<FileField> alike = index.byLowerCaseName().get(childName.toLowerCase(ENGLISH));
+        return alike.stream().filter(child -> child.name.equals(childName)).findFirst().or(() -> alike.stream().findFirst());
     }
 
     boolean isRepeated()
@@ -138,7 +152,7 @@ record FileField(String name, Type type, List<String> path, int repetitionLevel,
         Type required = type instanceof PrimitiveType primitive
                 ? new PrimitiveType(Repetition.REQUIRED, primitive.getPrimitiveTypeName(), primitive.getTypeLength(), primitive.getName()).withLogicalTypeAnnotation(primitive.getLogicalTypeAnnotation())
                 : new GroupType(Repetition.REQUIRED, type.getName(), type.asGroupType().getFields());
-        return new FileField(name, required, path, repetitionLevel, definitionLevel, firstLeaf, children);
+        return new FileField(name, required, path, repetitionLevel, definitionLevel, firstLeaf, children, index);
     }
 
     ColumnDescriptor descriptor()

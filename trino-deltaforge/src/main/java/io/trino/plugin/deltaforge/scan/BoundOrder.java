@@ -40,7 +40,7 @@ public final class BoundOrder
      */
     static boolean supports(ScanColumn column)
     {
-        return column.inSchema() && column.path().type().hasBounds() && !typeHasNaN(column.storedType());
+        return column.inSchema() && column.filterable() && column.path().type().hasBounds() && !typeHasNaN(column.storedType());
     }
 
     /**

@@ -65,7 +65,7 @@ public final class PinnedSnapshots
     public Optional<ScanHandle> pinLatest(ConnectorSession session, SchemaTableName name)
     {
         return pinRecalled(session, name)
-                .or(() -> Optional.ofNullable(latest.computeIfAbsent(name, _ -> findLog(session, name).map(log -> pin(name, log.latest())).orElse(null))));
+                .or(() -> Optional.ofNullable(latest.computeIfAbsent(name, _ -> findLog(session, name).flatMap(log -> findLatest(session, log)).map(snapshot -> pin(name, snapshot)).orElse(null))));
     }
 
     /**
@@ -101,6 +101,11 @@ public final class PinnedSnapshots
                 .flatMap(table -> open(session, table).findLatest())
                 .map(snapshot -> pin(name, snapshot))
                 .orElse(null)));
+    }
+
+    private Optional<Snapshot> findLatest(ConnectorSession session, TableLog log)
+    {
+        return log.findLatest().or(() -> catalog.isUnfinished(session, log.location()) ? Optional.empty() : Optional.of(log.latest()));
     }
 
     private Optional<TableLog> findLog(ConnectorSession session, SchemaTableName name)

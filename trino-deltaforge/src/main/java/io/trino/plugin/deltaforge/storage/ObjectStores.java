@@ -35,7 +35,7 @@ public final class ObjectStores
     @Override
     public TrinoFileSystem create(ConnectorIdentity identity)
     {
-        return new CheckedFileSystem(delegate.create(identity), conditionalWrites);
+        return new StoreFileSystem(delegate.create(identity), conditionalWrites);
     }
 
     private static TrinoException unreachable(Location location)

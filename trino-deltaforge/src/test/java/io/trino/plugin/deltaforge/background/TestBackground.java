@@ -177,6 +177,19 @@ final class TestBackground
     }
 
     @Test
+    void testNothingIsSavedInATableThatIsOnlyRead()
+    {
+        Session setup = withoutBackground("unasked");
+        Session session = start("unasked", "unasked", Map.of("deltaforge.workload.save-interval", "0s"));
+        for (String table : List.of("only_read", "written")) {
+            assertUpdate(setup, "CREATE TABLE %s AS SELECT * FROM tpch.tiny.nation".formatted(table), 25);
+            computeActual(session, "SELECT name FROM %s WHERE regionkey = 1".formatted(table));
+        }
+        assertUpdate(session, "INSERT INTO written (regionkey) VALUES 1", 1);
+        assertEventually(() -> assertThat(dataFiles("unasked", "_deltaforge_workload")).containsExactly("s/written/_delta_log/_deltaforge_workload"));
+    }
+
+    @Test
     void testAutoClusterChangesKeysOnceItPays()
     {
         Session session = start("keys", "keys", Map.of("deltaforge.workload.save-interval", "200ms"));

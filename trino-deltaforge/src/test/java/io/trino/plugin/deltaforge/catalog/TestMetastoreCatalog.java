@@ -126,6 +126,18 @@ final class TestMetastoreCatalog
     }
 
     @Test
+    void testSecondNameKeepsItsRows()
+    {
+        Path location = create("first_name");
+        assertUpdate("CALL system.register_table('test', 'second_name', '%s')".formatted(location));
+        assertRefused("DROP TABLE first_name", "table test.second_name would lose rows");
+        assertUpdate("DROP TABLE second_name");
+        assertQuery("TABLE first_name", "VALUES 1");
+        assertUpdate("DROP TABLE first_name");
+        assertThat(location).doesNotExist();
+    }
+
+    @Test
     void testDropDoesNotTrustTheCache()
     {
         Path location = create("stale");

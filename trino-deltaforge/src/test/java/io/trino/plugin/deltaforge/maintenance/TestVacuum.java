@@ -192,6 +192,29 @@ final class TestVacuum
     }
 
     @Test
+    void testChecksumsAndEmptyDirectoriesGo()
+            throws IOException
+    {
+        OutsideWriter table = create("tidy", "WITH (partitioned_by = ARRAY['p']) AS SELECT * FROM (VALUES (1, 1), (2, 2)) t(n, p)");
+        for (AddFile file : table.files()) {
+            table.createFile(file.path().replace("/", "/.") + ".crc");
+        }
+        String expired = "_delta_log/.00000000000000000099.json.crc";
+        for (String file : List.of("_delta_log/.00000000000000000000.json.crc", "_delta_log/00000000000000000000.crc", expired, "._SUCCESS.crc")) {
+            table.createFile(file);
+        }
+        Files.createDirectories(table.directory().resolve("p=3/deeper"));
+        Files.createDirectories(table.directory().resolve("_theirs/empty"));
+        table.age(ofDays(8));
+        assertUpdate("DELETE FROM tidy WHERE p = 1", 1);
+
+        assertThat(vacuum(table, "'1h'")).containsExactly(expired);
+        assertThat(vacuum(table, "'0s'")).hasSize(2).allMatch(file -> file.startsWith("p=1/"));
+        assertThat(table.directory().toFile().list()).containsExactlyInAnyOrder("_delta_log", "._SUCCESS.crc", "_theirs", "p=2");
+        assertThat(table.directory().resolve("_theirs/empty")).isDirectory();
+    }
+
+    @Test
     void testRunningWriteKeepsItsFiles()
             throws IOException
     {

@@ -66,6 +66,7 @@ import static io.trino.spi.type.VarbinaryType.VARBINARY;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static io.trino.testing.assertions.TrinoExceptionAssert.assertTrinoExceptionThrownBy;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.util.Locale.ENGLISH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -85,6 +86,14 @@ final class TestForeignFiles
         assertTrinoExceptionThrownBy(() -> read(write(column(DeltaPrimitive.LONG), block(DeltaPrimitive.LONG, 5L)), ColumnMappingMode.ID, mapped("c", 1, DeltaPrimitive.LONG)))
                 .hasErrorCode(DELTAFORGE_BAD_DATA)
                 .hasMessageContaining("the file has no field ids");
+    }
+
+    @Test
+    void testLetterCaseIsThatOfTrino()
+    {
+        TestingParquetFile file = write(struct(DeltaField.of("kır", DeltaPrimitive.LONG), DeltaField.of("İl", DeltaPrimitive.LONG)), block(DeltaPrimitive.LONG, 1L), block(DeltaPrimitive.LONG, 2L));
+        assertThat(read(file, ColumnMappingMode.NONE, DeltaField.of("kir", DeltaPrimitive.LONG))).hasToString("[null]");
+        assertThat(read(file, ColumnMappingMode.NONE, DeltaField.of("İl".toLowerCase(ENGLISH), DeltaPrimitive.LONG))).hasToString("[2]");
     }
 
     @Test

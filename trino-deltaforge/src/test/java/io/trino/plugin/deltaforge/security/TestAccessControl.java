@@ -254,6 +254,14 @@ final class TestAccessControl
     }
 
     @Test
+    void testPrivateBoundsServeNoOrderOrExtreme()
+    {
+        for (String sql : List.of("SELECT id FROM staff ORDER BY salary DESC LIMIT 1", "SELECT max(salary) FROM staff")) {
+            assertThat(rowsRead(as("reader", "listed"), sql)).as(sql).isEqualTo(3);
+        }
+    }
+
+    @Test
     void testWhatStillSkips()
     {
         assertThat(rowsRead(as("reader", "ruled"), "SELECT id FROM staff WHERE salary >= 999999")).isZero();

@@ -59,7 +59,7 @@ public final class LogPaths
         return CREDENTIALS.matcher(path).replaceFirst("$1");
     }
 
-    private static boolean isAbsolute(String path)
+    public static boolean isAbsolute(String path)
     {
         return path.startsWith("/") || (path.indexOf(':') > 0 && ABSOLUTE.matcher(path).lookingAt());
     }

@@ -6,6 +6,7 @@ import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInputFile;
 import io.trino.filesystem.TrinoOutputFile;
 import io.trino.memory.context.AggregatedMemoryContext;
+import io.trino.spi.TrinoException;
 import software.amazon.awssdk.core.exception.SdkServiceException;
 
 import java.io.IOException;
@@ -16,12 +17,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
+import static com.google.common.base.Throwables.throwIfInstanceOf;
 import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 
 /**
- * Writes no file to a bucket in which a commit would be unsafe.
+ * Makes Trino's clients for the object stores behave alike, and writes no file to a bucket in which a commit would be unsafe.
  */
-record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditionalWrites)
+record StoreFileSystem(TrinoFileSystem delegate, ConditionalWrites conditionalWrites)
         implements TrinoFileSystem
 {
     @Override
@@ -33,14 +35,14 @@ record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditional
             public OutputStream create(AggregatedMemoryContext memoryContext)
                     throws IOException
             {
-                return checked().create(memoryContext);
+                return call(() -> checked().create(memoryContext));
             }
 
             @Override
             public void createOrOverwrite(byte[] data)
                     throws IOException
             {
-                checked().createOrOverwrite(data);
+                run(() -> checked().createOrOverwrite(data));
             }
 
             @Override
@@ -49,7 +51,7 @@ record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditional
             {
                 TrinoOutputFile file = checked();
                 try {
-                    file.createExclusive(data);
+                    run(() -> file.createExclusive(data));
                 }
                 catch (IOException e) {
                     throw isDeniedAtFirstTry(e) ? new WriteRefusedException(e.getCause().getMessage(), e) : e;
@@ -93,20 +95,33 @@ record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditional
     public void deleteFile(Location location)
             throws IOException
     {
-        delegate.deleteFile(location);
+        run(() -> delegate.deleteFile(location));
     }
 
+    /**
+     * Only the client for S3 deletes in bulk and says what failed. That for GCS keeps quiet about it, and that for Azure goes one by one.
+     */
     @Override
     public void deleteFiles(Collection<Location> locations)
             throws IOException
     {
-        delegate.deleteFiles(locations);
+        if (locations.stream().allMatch(location -> isIn(ObjectStore.S3, location))) {
+            delegate.deleteFiles(locations);
+            return;
+        }
+        Optional<IOException> failure = Requests.overlap(locations, this::tryDelete).stream().flatMap(Optional::stream).findFirst();
+        if (failure.isPresent()) {
+            throw failure.get();
+        }
     }
 
     @Override
     public void deleteDirectory(Location location)
             throws IOException
     {
+        if (isIn(ObjectStore.GCS, location)) {
+            new FileTree(this, location).delete(_ -> true);
+        }
         delegate.deleteDirectory(location);
     }
 
@@ -121,21 +136,21 @@ record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditional
     public FileIterator listFiles(Location location)
             throws IOException
     {
-        return delegate.listFiles(location);
+        return new FilesOnly(delegate.listFiles(location));
     }
 
     @Override
     public FileIterator listFilesStartingFrom(Location location, String startingFrom)
             throws IOException
     {
-        return delegate.listFilesStartingFrom(location, startingFrom);
+        return new FilesOnly(delegate.listFilesStartingFrom(location, startingFrom));
     }
 
     @Override
     public Optional<Boolean> directoryExists(Location location)
             throws IOException
     {
-        return delegate.directoryExists(location);
+        return call(() -> delegate.directoryExists(location));
     }
 
     @Override
@@ -165,6 +180,46 @@ record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditional
         return Optional.empty();
     }
 
+    private Optional<IOException> tryDelete(Location location)
+    {
+        try {
+            deleteFile(location);
+            return Optional.empty();
+        }
+        catch (IOException e) {
+            return Optional.of(e);
+        }
+    }
+
+    private static boolean isIn(ObjectStore store, Location location)
+    {
+        return ObjectStore.of(location).equals(Optional.of(store));
+    }
+
+    /**
+     * The clients for Azure and GCS let some of the service's errors through unchecked, where they would pass for bugs.
+     */
+    private static <T> T call(Request<T> request)
+            throws IOException
+    {
+        try {
+            return request.send();
+        }
+        catch (RuntimeException e) {
+            throwIfInstanceOf(e, TrinoException.class);
+            throw new IOException(e.getMessage(), e);
+        }
+    }
+
+    private static void run(Command command)
+            throws IOException
+    {
+        call(() -> {
+            command.send();
+            return null;
+        });
+    }
+
     /**
      * A denial of a client's own retry says nothing of the try before it, which may yet arrive.
      * Of the three clients only that of S3 tells how often it tried.
@@ -172,5 +227,17 @@ record CheckedFileSystem(TrinoFileSystem delegate, ConditionalWrites conditional
     private static boolean isDeniedAtFirstTry(IOException failure)
     {
         return failure.getCause() instanceof SdkServiceException answer && answer.statusCode() == HTTP_FORBIDDEN && Objects.equals(answer.numAttempts(), 1);
+    }
+
+    private interface Request<T>
+    {
+        T send()
+                throws IOException;
+    }
+
+    private interface Command
+    {
+        void send()
+                throws IOException;
     }
 }
