@@ -163,7 +163,8 @@ final class FileSource
                 storageBytes += bufferLength;
             }
         }
-        catch (IOException e) {
+        catch (IOException | RuntimeException e) {
+            // The client for GCS lets some of the service's errors through unchecked, and they say nothing about the file
             throw storageFailure(location, e);
         }
     }
@@ -220,7 +221,7 @@ final class FileSource
         return tail.slice(tail.length() - length, length);
     }
 
-    private static TrinoException storageFailure(Location location, IOException cause)
+    private static TrinoException storageFailure(Location location, Exception cause)
     {
         String reason = switch (cause) {
             case FileNotFoundException _ -> "it does not exist. It was deleted by hand, or vacuumed after this version of the table was replaced.";

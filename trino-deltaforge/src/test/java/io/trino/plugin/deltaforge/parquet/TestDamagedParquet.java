@@ -1,8 +1,11 @@
 package io.trino.plugin.deltaforge.parquet;
 
+import com.google.common.reflect.Reflection;
 import com.sun.management.ThreadMXBean;
 import io.airlift.slice.Slice;
 import io.airlift.units.DataSize;
+import io.trino.filesystem.TrinoInput;
+import io.trino.filesystem.TrinoInputFile;
 import io.trino.filesystem.memory.MemoryInputFile;
 import io.trino.plugin.deltaforge.schema.DeltaArray;
 import io.trino.plugin.deltaforge.schema.DeltaField;
@@ -41,7 +44,9 @@ import java.util.stream.LongStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.airlift.slice.Slices.wrappedBuffer;
+import static io.trino.plugin.deltaforge.Invocations.forward;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
+import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.LOCATION;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.block;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.column;
@@ -141,6 +146,17 @@ final class TestDamagedParquet
             header.setType(PageType.DICTIONARY_PAGE).setDictionary_page_header(new DictionaryPageHeader(1 << 30, Encoding.PLAIN));
             return body;
         }).read(DeltaPrimitive.LONG), "miscounts its dictionary");
+    }
+
+    @Test
+    void testUncheckedErrorOfStorageIsNoDamage()
+    {
+        TrinoInput failing = Reflection.newProxy(TrinoInput.class, (_, _, _) -> {
+            throw new IllegalStateException("503");
+        });
+        TrinoInputFile whole = new MemoryInputFile(LOCATION, sample().bytes());
+        TrinoInputFile file = Reflection.newProxy(TrinoInputFile.class, (_, method, arguments) -> method.getName().equals("newInput") ? failing : forward(whole, method, arguments));
+        assertTrinoExceptionThrownBy(() -> TestingParquetFile.FILES.open(file, request(COLUMNS))).hasErrorCode(DELTAFORGE_FILESYSTEM_ERROR).hasMessageEndingWith("503");
     }
 
     @Test
