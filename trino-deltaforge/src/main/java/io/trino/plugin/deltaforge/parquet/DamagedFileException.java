@@ -1,6 +1,6 @@
 package io.trino.plugin.deltaforge.parquet;
 
-import static com.google.common.base.Strings.lenientFormat;
+import com.google.errorprone.annotations.FormatMethod;
 
 /**
  * Bytes that contradict the format or each other. {@link FileSource#failure} adds the file's name.
@@ -8,11 +8,13 @@ import static com.google.common.base.Strings.lenientFormat;
 final class DamagedFileException
         extends RuntimeException
 {
+    @FormatMethod
     DamagedFileException(String problem, Object... arguments)
     {
-        super("The file is damaged: " + lenientFormat(problem, arguments));
+        super("The file is damaged: " + problem.formatted(arguments));
     }
 
+    @FormatMethod
     static void checkIntact(boolean condition, String problem, Object... arguments)
     {
         if (!condition) {
