@@ -63,7 +63,7 @@ final class Ledger
         }
         int batch = Iterables.get(after.keySet(), random.nextInt(after.size()));
         String rows = "client = %s AND batch = %s".formatted(client, batch);
-        String name = "schema_name => '%s', table_name => '%s'".formatted(Lake.SCHEMA, table.path().getFileName());
+        String name = "schema_name => '%s', table_name => '%s'".formatted(Lake.SCHEMA, table.name());
         return switch (draw) {
             case 6, 7, 8 -> {
                 after.merge(batch, 1, Integer::sum);

@@ -49,6 +49,11 @@ final class Table
         return table;
     }
 
+    String name()
+    {
+        return name;
+    }
+
     Path path()
     {
         return Lake.WAREHOUSE.resolve(Lake.SCHEMA).resolve(name);
@@ -82,6 +87,19 @@ final class Table
     Rows spark(String sql)
     {
         return Lake.SPARK.query(sql.replace("{table}", LocalSpark.table(path())));
+    }
+
+    void cancel()
+    {
+        session.cancel();
+    }
+
+    /**
+     * Deletes all that the latest version does not need, on a server that allows it.
+     */
+    void vacuum()
+    {
+        trino("CALL system.vacuum('%s', '%s', '0s')".formatted(Lake.SCHEMA, name));
     }
 
     QueryInfo lastQuery()

@@ -76,7 +76,7 @@ final class TestCluster
         table.trino("DELETE FROM {table} WHERE orderkey % 7 = 0");
         table.trino("UPDATE {table} SET totalprice = 0 WHERE orderkey % 7 = 1");
         merge(table);
-        table.trino("CALL system.vacuum('%s', '%s', '0s')".formatted(Lake.SCHEMA, table.path().getFileName()));
+        table.vacuum();
         assertMerged(table, "if(orderkey % 7 = 1, 0, totalprice)");
     }
 

@@ -60,11 +60,11 @@ final class TestKills
 
         try (LocalTrino server = Ledger.server("kills").catalogProperties(Map.of("deltaforge.vacuum.uncommitted-file-retention", "0s")).start()) {
             Table table = new Table(TABLE, server);
-            table.trino("CALL system.vacuum('%s', '%s', '0s')".formatted(Lake.SCHEMA, TABLE));
+            table.vacuum();
             Rows batches = table.agreed(Ledger.BATCHES);
             ledgers.forEach(ledger -> ledger.check(batches));
             assertThat(table.storedFiles()).filteredOn(file -> file.endsWith(".parquet")).hasSameSizeAs(table.log().liveFiles());
-            IO.println("%s kills in %s commits. Of %s unanswered statements, %s had changed rows.".formatted(KILLS, table.log().version(), KILLS / 2 * CLIENTS, tookEffect));
+            IO.println("Figures: %s kills in %s commits. Of %s unanswered statements, %s had changed rows.".formatted(KILLS, table.log().version(), KILLS / 2 * CLIENTS, tookEffect));
         }
     }
 

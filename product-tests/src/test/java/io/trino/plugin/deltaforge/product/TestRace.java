@@ -48,7 +48,7 @@ final class TestRace
                     .mapToObj(client -> CompletableFuture.supplyAsync(() -> run(client, new Table(TABLE, client % 2 == 0 ? first : second)), threads))
                     .toList();
             List<Ledger> ledgers = clients.stream().map(CompletableFuture::join).toList();
-            IO.println("%s commits. Acknowledged: %s. Refused for a conflict: %s".formatted(table.log().version(), TreeMultiset.create(acknowledged), TreeMultiset.create(conflicts)));
+            IO.println("Figures: %s commits. Acknowledged: %s. Refused for a conflict: %s".formatted(table.log().version(), TreeMultiset.create(acknowledged), TreeMultiset.create(conflicts)));
 
             Rows batches = table.agreed(Ledger.BATCHES);
             ledgers.forEach(ledger -> ledger.check(batches));

@@ -1,7 +1,6 @@
 package io.trino.plugin.deltaforge.faults;
 
 import com.google.common.io.MoreFiles;
-import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.plugin.deltaforge.DeltaforgeQueryRunner;
 import io.trino.plugin.deltaforge.OutsideWriter;
@@ -17,6 +16,7 @@ import io.trino.testing.QueryFailedException;
 import io.trino.testing.QueryRunner;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -47,7 +47,6 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 final class TestStorageFaults
         extends AbstractTestQueryFramework
 {
-    private static final Logger log = Logger.get(TestStorageFaults.class);
     private static final int DRAWN_FAULTS = Integer.getInteger("deltaforge.faults", 4);
     private static final String VECTORS = "deletion_vectors_enabled = true";
     private static final String REWRITES = "deletion_vectors_enabled = false, change_data_feed_enabled = true";
@@ -57,6 +56,7 @@ final class TestStorageFaults
             WHEN MATCHED AND s.id = 5 THEN DELETE WHEN MATCHED THEN UPDATE SET v = 0 WHEN NOT MATCHED THEN INSERT VALUES (s.id, 0)""";
 
     private final FaultyStorage storage = new FaultyStorage();
+    private FaultedTables forSpark;
     private int tables;
 
     private enum Write
@@ -89,6 +89,7 @@ final class TestStorageFaults
     protected QueryRunner createQueryRunner()
             throws Exception
     {
+        forSpark = new FaultedTables();
         return DeltaforgeQueryRunner.builder()
                 .withOneWriter()
                 .addCatalogProperty("delta.vacuum.min-retention", "0s")
@@ -133,15 +134,32 @@ final class TestStorageFaults
                 softly.fail("%s at %s of %s: %s".formatted(fault, calls.get(fault.call()), table, e.getMessage()));
             }
         }
-        log.info("%s: %s calls, %s faults, %s failed statements", write, calls.size(), faults.size(), failed);
+        IO.println("Figures: %s makes %s storage calls. Of %s faults, %s failed the statement.".formatted(write, calls.size(), faults.size(), failed));
         softly.assertAll();
         assertThat(failed).isPositive();
+    }
+
+    @Test
+    void testCommitThatIsWrittenAndThenReportedAsFailed()
+            throws IOException
+    {
+        create("reported", VECTORS);
+        storage.start(Optional.empty());
+        computeActual(Write.INSERT.sql.formatted(copy("reported")));
+        int commit = storage.recover().indexOf("createExclusive");
+
+        String table = copy("reported");
+        storage.start(Optional.of(new Fault(commit, Moment.AFTER, false)));
+        computeActual(Write.INSERT.sql.formatted(table));
+        assertThat(storage.recover().get(commit)).isEqualTo("createExclusive");
+        assertQuery("SELECT id FROM %s WHERE id >= 1000".formatted(copy(table)), "VALUES 1000, 1001");
     }
 
     private void check(Write write, String table, Optional<QueryFailedException> failure, Optional<List<MaterializedRow>> before, Optional<List<MaterializedRow>> after)
             throws IOException
     {
         Optional<List<MaterializedRow>> found = rows(table);
+        forSpark.keep(write.name(), directory(table), found);
         if (failure.isEmpty()) {
             assertThat(found).as("acknowledged").isEqualTo(after);
         }
@@ -163,6 +181,7 @@ final class TestStorageFaults
         new OutsideWriter(getQueryRunner(), table).age(Duration.ofSeconds(1));
         computeActual(Write.VACUUM.sql.formatted(table));
         assertThat(leftOver(table)).as("left after vacuum").isEmpty();
+        forSpark.keep(write.name(), directory(table), after);
         // Nothing of a copy is cached
         String copy = copy(table);
         assertThat(rows(copy)).as("after vacuum").isEqualTo(after);

@@ -53,6 +53,11 @@ public final class LocalTrino
         return uri;
     }
 
+    public long coordinatorPid()
+    {
+        return nodes.getFirst().process().pid();
+    }
+
     public TrinoSession connect()
     {
         return new TrinoSession(uri);

@@ -1,7 +1,6 @@
 package io.trino.plugin.deltaforge.product.local;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.trino.client.ClientSession;
 import io.trino.client.Column;
 import io.trino.client.QueryStatusInfo;
@@ -11,11 +10,7 @@ import io.trino.jdbc.RowField;
 import io.trino.jdbc.TrinoStatement;
 import okhttp3.OkHttpClient;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.URLConnection;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -46,8 +41,8 @@ import static java.util.stream.Collectors.toMap;
 public final class TrinoSession
         implements Engine
 {
-    private static final String USER = "deltaforge";
-    private static final ObjectMapper JSON = new ObjectMapper();
+    static final String USER = "deltaforge";
+
     private static final OkHttpClient HTTP = new OkHttpClient();
 
     public interface MetadataCall
@@ -85,6 +80,16 @@ public final class TrinoSession
         }
         catch (SQLException e) {
             throw new QueryException(e.getMessage(), sql, e);
+        }
+    }
+
+    /**
+     * Has the server cancel the last statement that it told us of. Unlike JDBC's own cancel, this lets the statement's client hear how it ended.
+     */
+    public void cancel()
+    {
+        if (lastQueryId != null) {
+            new ServerApi(server).request("DELETE", "/v1/query/" + lastQueryId, "*/*");
         }
     }
 
@@ -151,23 +156,13 @@ public final class TrinoSession
      */
     public QueryInfo lastQuery()
     {
-        try {
-            while (true) {
-                URLConnection request = server.resolve("/v1/query/" + lastQueryId).toURL().openConnection();
-                request.setRequestProperty("X-Trino-User", USER);
-                request.setRequestProperty("Accept", "application/json");
-                try (InputStream response = request.getInputStream()) {
-                    JsonNode info = JSON.readTree(response);
-                    // Tasks report their counts a moment after the client has the last row
-                    if (info.required("finalQueryInfo").asBoolean()) {
-                        return new QueryInfo(info);
-                    }
-                }
-                sleepUninterruptibly(Duration.ofMillis(20));
+        while (true) {
+            JsonNode info = new ServerApi(server).json("/v1/query/" + lastQueryId);
+            // Tasks report their counts a moment after the client has the last row
+            if (info.required("finalQueryInfo").asBoolean()) {
+                return new QueryInfo(info);
             }
-        }
-        catch (IOException e) {
-            throw new UncheckedIOException(e);
+            sleepUninterruptibly(Duration.ofMillis(20));
         }
     }
 
