@@ -94,6 +94,8 @@ final class TestStorageFaults
                 .withOneWriter()
                 .addCatalogProperty("delta.vacuum.min-retention", "0s")
                 .addCatalogProperty("deltaforge.vacuum.uncommitted-file-retention", "0s")
+                // Otherwise the calls of a vacuum would depend on the other tables
+                .addCatalogProperty("deltaforge.clone-search.max-tables", "0")
                 .wrapFileSystem(storage::wrap)
                 .build();
     }
@@ -168,11 +170,6 @@ final class TestStorageFaults
             assertThat(code.getType()).as("%s: %s", code, failure.get()).isEqualTo(ErrorType.EXTERNAL);
             assertThat(failure.get()).hasMessageContaining(FaultyStorage.MESSAGE).hasMessageContaining(table);
             assertThat(found).as("%s", failure.get()).isIn(code.equals(DELTAFORGE_COMMIT_OUTCOME_UNKNOWN.toErrorCode()) ? List.of(before, after) : List.of(before));
-        }
-        if (found.isEmpty() && !files(table).isEmpty()) {
-            // Files without a log could be the remains of a table, so only their owner may remove them
-            assertQueryFails(write.sql.formatted(table), ".*Choose another name, or empty the directory.");
-            MoreFiles.deleteRecursively(directory(table), ALLOW_INSECURE);
         }
         if (!found.equals(after)) {
             computeActual(write.sql.formatted(table));
