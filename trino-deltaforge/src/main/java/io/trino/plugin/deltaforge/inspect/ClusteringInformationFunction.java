@@ -22,7 +22,7 @@ public final class ClusteringInformationFunction
         @Override
         public Iterator<Page> run(Inspection.Context context)
         {
-            return toPages(ClusteringTable.COLUMNS, ClusteringTable.measure(context.snapshot(), keys));
+            return Column.toPages(ClusteringTable.COLUMNS, ClusteringTable.measure(context.snapshot(), keys));
         }
     }
 

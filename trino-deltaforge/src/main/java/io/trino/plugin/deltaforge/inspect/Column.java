@@ -1,7 +1,9 @@
 package io.trino.plugin.deltaforge.inspect;
 
+import com.google.common.collect.Iterators;
 import io.trino.plugin.deltaforge.maintenance.TableRights;
 import io.trino.plugin.deltaforge.schema.DeltaField;
+import io.trino.spi.Page;
 import io.trino.spi.block.ArrayBlockBuilder;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.BlockBuilder;
@@ -15,6 +17,7 @@ import io.trino.spi.type.Type;
 import io.trino.spi.type.TypeOperators;
 
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -41,6 +44,8 @@ import static java.util.Locale.ENGLISH;
  */
 record Column<R>(String name, Type type, BiConsumer<R, BlockBuilder> writer, Consumer<TableRights> check)
 {
+    static final int ROWS_PER_PAGE = 1024;
+
     private static final Type TEXT_MAP = new MapType(VARCHAR, VARCHAR, new TypeOperators());
 
     static <R> Column<R> of(String name, Type type, BiConsumer<R, BlockBuilder> writer)
@@ -102,6 +107,11 @@ record Column<R>(String name, Type type, BiConsumer<R, BlockBuilder> writer, Con
     static ConnectorTableMetadata describe(SchemaTableName table, List<? extends Column<?>> columns)
     {
         return new ConnectorTableMetadata(table, columns.stream().map(column -> new ColumnMetadata(column.name(), column.type())).toList());
+    }
+
+    static <R> Iterator<Page> toPages(List<Column<R>> columns, Iterator<R> rows)
+    {
+        return Iterators.transform(Iterators.partition(rows, ROWS_PER_PAGE), page -> new Page(columns.stream().map(column -> column.toBlock(page)).toArray(Block[]::new)));
     }
 
     static Long known(long count)

@@ -1,6 +1,6 @@
 package io.trino.plugin.deltaforge.inspect;
 
-import io.trino.plugin.deltaforge.inspect.InspectionFunction.Call;
+import io.trino.plugin.deltaforge.inspect.SystemFunction.Call;
 import io.trino.plugin.deltaforge.log.table.ClusteringKeys;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.schema.FieldPath;
@@ -16,7 +16,7 @@ import static io.trino.spi.StandardErrorCode.INVALID_FUNCTION_ARGUMENT;
  */
 final class ColumnsArgument
 {
-    static final ArgumentSpecification SPECIFICATION = InspectionFunction.optionalTexts("columns");
+    static final ArgumentSpecification SPECIFICATION = FunctionArguments.optionalTexts("columns");
 
     private ColumnsArgument() {}
 

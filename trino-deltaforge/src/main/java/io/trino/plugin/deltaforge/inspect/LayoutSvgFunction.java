@@ -27,7 +27,7 @@ public final class LayoutSvgFunction
         @Override
         public Iterator<Page> run(Inspection.Context context)
         {
-            return toPages(COLUMNS, Iterators.singletonIterator(LayoutSvg.draw(title, LayoutPlot.of(TableLayout.load(context.snapshot(), keys), keys))));
+            return Column.toPages(COLUMNS, Iterators.singletonIterator(LayoutSvg.draw(title, LayoutPlot.of(TableLayout.load(context.snapshot(), keys), keys))));
         }
     }
 

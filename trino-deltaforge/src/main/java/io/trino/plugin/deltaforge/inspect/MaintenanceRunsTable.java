@@ -70,7 +70,7 @@ final class MaintenanceRunsTable
     public ConnectorPageSource pageSource(ConnectorTransactionHandle transaction, ConnectorSession session, TupleDomain<Integer> constraint, ConnectorAccessControl accessControl)
     {
         Iterator<Status> visible = runs.list().stream().filter(run -> maySee(accessControl, run)).iterator();
-        return new FixedPageSource(ImmutableList.copyOf(InspectionFunction.toPages(COLUMNS, visible)));
+        return new FixedPageSource(ImmutableList.copyOf(Column.toPages(COLUMNS, visible)));
     }
 
     private boolean maySee(ConnectorAccessControl accessControl, Status run)

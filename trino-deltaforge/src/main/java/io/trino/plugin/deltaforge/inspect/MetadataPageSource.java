@@ -26,8 +26,6 @@ import static java.util.Objects.requireNonNull;
 final class MetadataPageSource<R>
         implements ConnectorPageSource
 {
-    static final int ROWS_PER_PAGE = 1024;
-
     private final List<Column<R>> columns;
     private final TableRights rights;
     private final Iterator<List<R>> pages;
@@ -38,7 +36,7 @@ final class MetadataPageSource<R>
     {
         this.rights = requireNonNull(rights, "rights is null");
         columns = table.columns();
-        pages = Iterators.partition(table.rows(rights, constraint), ROWS_PER_PAGE);
+        pages = Iterators.partition(table.rows(rights, constraint), Column.ROWS_PER_PAGE);
     }
 
     @Override

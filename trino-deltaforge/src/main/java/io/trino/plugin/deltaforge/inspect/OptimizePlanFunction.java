@@ -2,7 +2,6 @@ package io.trino.plugin.deltaforge.inspect;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.trino.plugin.deltaforge.inspect.InspectionFunction.Arguments;
 import io.trino.plugin.deltaforge.maintenance.OptimizeHandle;
 import io.trino.plugin.deltaforge.maintenance.OptimizeOptions;
 import io.trino.plugin.deltaforge.maintenance.OptimizePlan;
@@ -19,6 +18,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import static io.trino.plugin.deltaforge.inspect.FunctionArguments.optionalText;
+import static io.trino.plugin.deltaforge.inspect.FunctionArguments.optionalTexts;
 import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.FILE_SIZE_THRESHOLD;
 import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.MAX_REWRITE_SIZE;
 import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.MODE;
@@ -57,7 +58,7 @@ public final class OptimizePlanFunction
         public Iterator<Page> run(Inspection.Context context)
         {
             OptimizePlan plan = OptimizePlanner.plan(optimize, context.snapshot(), RowFilter.ALL);
-            return toPages(COLUMNS, IntStream.range(0, plan.groups().size()).boxed()
+            return Column.toPages(COLUMNS, IntStream.range(0, plan.groups().size()).boxed()
                     .flatMap(group -> plan.groups().get(group).inputs().stream().map(input -> new Row(plan, group + 1, input)))
                     .iterator());
         }
@@ -77,7 +78,7 @@ public final class OptimizePlanFunction
     @Override
     Inspection.Request prepare(Call call)
     {
-        Arguments arguments = call.arguments();
+        FunctionArguments arguments = call.arguments();
         OptimizeOptions options = OptimizeOptions.parse(arguments.text(MODE), arguments.text(MAX_REWRITE_SIZE), arguments.text(FILE_SIZE_THRESHOLD), arguments.texts(ZORDER_BY));
         OptimizeHandle optimize = planner.prepare(call.session(), call.table(), call.snapshot(), options);
         // Paths spell out partition values

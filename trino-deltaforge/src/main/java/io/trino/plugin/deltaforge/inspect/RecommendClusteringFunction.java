@@ -47,7 +47,7 @@ public final class RecommendClusteringFunction
         @Override
         public Iterator<Page> run(Inspection.Context context)
         {
-            return toPages(COLUMNS, Iterators.singletonIterator(new Row(this, context.advice().apply(table))));
+            return Column.toPages(COLUMNS, Iterators.singletonIterator(new Row(this, context.advice().apply(table))));
         }
     }
 

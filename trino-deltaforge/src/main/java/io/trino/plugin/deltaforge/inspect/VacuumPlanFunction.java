@@ -16,6 +16,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
+import static io.trino.plugin.deltaforge.inspect.FunctionArguments.optionalText;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -38,7 +39,7 @@ public final class VacuumPlanFunction
         @Override
         public Iterator<Page> run(Inspection.Context context)
         {
-            return toPages(COLUMNS, new VacuumPlan(context.fileSystem(), context.snapshot(), window, context.borrowedFiles().apply(table)).files().iterator());
+            return Column.toPages(COLUMNS, new VacuumPlan(context.fileSystem(), context.snapshot(), window, context.borrowedFiles().apply(table)).files().iterator());
         }
     }
 
