@@ -99,12 +99,12 @@ final class ColumnSample
         return readNativeValue(type, values, examples[rank]);
     }
 
-    Term measure(Domain domain, boolean join)
+    Term measure(Domain domain)
     {
         List<Range> ranges = domain.getValues().getRanges().getOrderedRanges();
         long rows = ranges.stream().mapToLong(range -> below[end(range)] - below[start(range)]).sum();
         double share = BigDecimal.valueOf((double) rows / ranks.length).round(SHARE_DIGITS).doubleValue();
-        return new Term(path.physicalNames(), kind(ranges), ranges.size(), share, domain.isNullAllowed(), join);
+        return new Term(path.physicalNames(), kind(ranges), ranges.size(), share, domain.isNullAllowed());
     }
 
     private Kind kind(List<Range> ranges)

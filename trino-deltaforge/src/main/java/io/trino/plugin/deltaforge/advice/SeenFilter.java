@@ -20,9 +20,8 @@ import static java.util.Comparator.comparingDouble;
  * How one scan filtered a table, values included. It never leaves memory.
  *
  * @param alternatives one of them holds for each row that the scan wanted
- * @param joined columns that a join could have narrowed, whether or not it did
  */
-record SeenFilter(List<Map<FieldPath, Domain>> alternatives, Set<FieldPath> joined, long retainedSize)
+record SeenFilter(List<Map<FieldPath, Domain>> alternatives, long retainedSize)
 {
     static final int MAX_RANGES = 64;
 
@@ -31,6 +30,8 @@ record SeenFilter(List<Map<FieldPath, Domain>> alternatives, Set<FieldPath> join
 
     /**
      * Empty if the scan filtered on nothing that could be a key.
+     *
+     * @param joinColumns those that a join could have narrowed, whether or not it did
      */
     static Optional<SeenFilter> of(RowFilter filter, Set<ScanColumn> joinColumns)
     {
@@ -43,7 +44,7 @@ record SeenFilter(List<Map<FieldPath, Domain>> alternatives, Set<FieldPath> join
             return Optional.empty();
         }
         long size = alternatives.stream().flatMap(alternative -> alternative.values().stream()).mapToLong(Domain::getRetainedSizeInBytes).sum();
-        return Optional.of(new SeenFilter(alternatives, byPath(joins.entrySet().stream()).keySet(), BYTES_PER_FILTER + size));
+        return Optional.of(new SeenFilter(alternatives, BYTES_PER_FILTER + size));
     }
 
     Stream<List<String>> columns()
@@ -60,7 +61,7 @@ record SeenFilter(List<Map<FieldPath, Domain>> alternatives, Set<FieldPath> join
                 .map(alternative -> alternative.entrySet().stream()
                         .flatMap(entry -> sample.column(entry.getKey().physicalNames())
                                 .filter(column -> column.type().equals(entry.getValue().getType()))
-                                .map(column -> column.measure(entry.getValue(), joined.contains(entry.getKey())))
+                                .map(column -> column.measure(entry.getValue()))
                                 .stream())
                         .sorted(comparingDouble(Term::share))
                         .limit(FilterShape.MAX_TERMS)

@@ -15,7 +15,7 @@ import static java.util.Objects.requireNonNull;
  * @param share of the table's rows that have one of them
  * @param nulls whether nulls pass too
  */
-public record Term(List<String> column, Kind kind, int parts, double share, boolean nulls, boolean join)
+public record Term(List<String> column, Kind kind, int parts, double share, boolean nulls)
 {
     public enum Kind
     {

@@ -43,7 +43,7 @@ final class TestColumnSample
             };
             Domain domain = Domain.create(ValueSet.ofRanges(range), false);
             double expected = (double) values.stream().filter(domain::includesNullableValue).count() / values.size();
-            assertThat(sample(values).measure(domain, false).share()).as("%s of %s", domain, values).isCloseTo(expected, within(0.001));
+            assertThat(sample(values).measure(domain).share()).as("%s of %s", domain, values).isCloseTo(expected, within(0.001));
         }
     }
 
@@ -61,8 +61,8 @@ final class TestColumnSample
 
     private static void assertReplay(ColumnSample column, Range range, Kind kind, double share)
     {
-        Term term = column.measure(Domain.create(ValueSet.ofRanges(range), false), false);
-        assertThat(term).isEqualTo(new Term(List.of("x"), kind, 1, share, false, false));
+        Term term = column.measure(Domain.create(ValueSet.ofRanges(range), false));
+        assertThat(term).isEqualTo(new Term(List.of("x"), kind, 1, share, false));
         Random random = new Random(0);
         for (int draw = 0; draw < 50; draw++) {
             Condition condition = Condition.draw(List.of(term), new TableSample(null, List.of(), 0, 0, List.of(column)), random).getFirst();
