@@ -35,6 +35,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
  */
 record LogProperty<T>(PropertyMetadata<T> metadata, String key, Function<T, String> encoder, Function<TableDefinition, T> reader)
 {
+    // As good as for ever, and within the 292 years that a reader can count in nanoseconds
+    private static final int MAX_DAYS = 100_000;
+
     static LogProperty<Boolean> flag(String name, String key, String description)
     {
         return new LogProperty<>(booleanProperty(name, description, null, false), key, String::valueOf, table -> table.properties().isTrue(key));
@@ -66,7 +69,11 @@ record LogProperty<T>(PropertyMetadata<T> metadata, String key, Function<T, Stri
                 stringProperty(name, description, null, false),
                 key,
                 text -> {
-                    long millis = parse(name, text, Duration::valueOf, "a duration such as '7d' or '36h'").toMillis();
+                    Duration duration = parse(name, text, Duration::valueOf, "a duration such as '7d' or '36h'");
+                    if (duration.getValue(DAYS) > MAX_DAYS) {
+                        throw new TrinoException(INVALID_TABLE_PROPERTY, "%s must be at most %sd".formatted(name, MAX_DAYS));
+                    }
+                    long millis = duration.toMillis();
                     TimeUnit unit = exactUnit(millis);
                     return "interval %s %s".formatted(unit.convert(millis, MILLISECONDS), unit.name().toLowerCase(ENGLISH));
                 },

@@ -160,7 +160,7 @@ final class TestAlterTable
                 "append_only = true",
                 "deleted_file_retention = '25h'",
                 "in_commit_timestamps_enabled = true",
-                "log_retention = '90d'",
+                "log_retention = '100000d'",
                 "row_tracking_enabled = true",
                 "statistics_column_count = -1",
                 "statistics_columns = ARRAY['s.x']",
@@ -170,6 +170,7 @@ final class TestAlterTable
         assertThat(showCreate("settings")).contains(properties);
         Map.of(
                         "log_retention = '1 month'", "Give a duration",
+                        "deleted_file_retention = '999999999999999d'", "at most 100000d",
                         "target_max_file_size = '1B'", "at least 1kB",
                         "target_max_file_size = 'big'", "Give a size",
                         "statistics_column_count = -2", "between -1",
