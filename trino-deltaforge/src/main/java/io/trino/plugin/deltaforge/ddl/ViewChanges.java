@@ -25,7 +25,7 @@ public record ViewChanges(Catalog catalog, ConnectorSession session, SchemaTable
     {
         ConnectorViewDefinition view = current();
         List<ViewColumn> columns = view.getColumns().stream()
-                .map(column -> column.getName().equalsIgnoreCase(columnName) ? new ViewColumn(column.getName(), column.getType(), comment) : column)
+                .map(column -> column.getName().equals(columnName) ? new ViewColumn(column.getName(), column.getType(), comment) : column)
                 .toList();
         replace(view, columns, view.getComment());
     }

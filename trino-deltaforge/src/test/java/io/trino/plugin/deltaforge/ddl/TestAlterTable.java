@@ -154,6 +154,15 @@ final class TestAlterTable
     }
 
     @Test
+    void testCommentReachesOneColumnOfView()
+    {
+        // Java's comparison without letter case takes these for one name
+        assertUpdate("CREATE VIEW dotless AS SELECT 1 \"kır\", 2 KIR");
+        assertUpdate("COMMENT ON COLUMN dotless.kir IS 'dirt'");
+        assertQuery("SELECT column_name FROM information_schema.columns WHERE table_name = 'dotless' AND comment = 'dirt'", "VALUES 'kir'");
+    }
+
+    @Test
     void testPropertiesComeBackAsTheyWereSet()
     {
         List<String> properties = List.of(
