@@ -58,7 +58,6 @@ final class TestManual
                         "hive.metastore.disable-location-checks", "true",
                         "deltaforge.local-root", DISK.toString(),
                         "delta.register-table-procedure.enabled", "true"))
-                .catalog("jmx", Map.of("connector.name", "jmx"))
                 .start();
     }
 
