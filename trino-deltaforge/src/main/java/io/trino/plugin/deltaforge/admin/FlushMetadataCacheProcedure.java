@@ -9,7 +9,6 @@ import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
 import io.trino.plugin.deltaforge.maintenance.Procedures;
-import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -49,19 +48,17 @@ public final class FlushMetadataCacheProcedure
 
     public void call(ConnectorSession session, ConnectorAccessControl accessControl, String schema, String table)
     {
-        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            if (schema == null && table == null) {
-                accessControl.checkCanShowSchemas(null);
-                catalog.forgetAll();
-                forgetFiles(_ -> true);
-                return;
-            }
-            SchemaTableName name = ProcedureTables.name(schema, table);
-            tables.rights(accessControl, name).checkCanQuery();
-            catalog.forget(name);
-            // A table that is gone is no error: that may be just what the cache did not know
-            catalog.findTable(session, name).ifPresent(location -> forgetFiles(location::equals));
+        if (schema == null && table == null) {
+            accessControl.checkCanShowSchemas(null);
+            catalog.forgetAll();
+            forgetFiles(_ -> true);
+            return;
         }
+        SchemaTableName name = ProcedureTables.name(schema, table);
+        tables.rights(accessControl, name).checkCanQuery();
+        catalog.forget(name);
+        // A table that is gone is no error: that may be just what the cache did not know
+        catalog.findTable(session, name).ifPresent(location -> forgetFiles(location::equals));
     }
 
     private void forgetFiles(Predicate<Location> isFlushed)

@@ -13,7 +13,6 @@ import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
 import io.trino.plugin.deltaforge.maintenance.Procedures;
 import io.trino.spi.TrinoException;
-import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -54,18 +53,16 @@ public final class RegisterTableProcedure
 
     public void call(ConnectorSession session, ConnectorAccessControl accessControl, String schema, String table, String tableLocation)
     {
-        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            Registry registry = catalog.registry();
-            if (!enabled) {
-                throw new TrinoException(PERMISSION_DENIED, "register_table procedure is disabled. Set delta.register-table-procedure.enabled=true in the catalog.");
-            }
-            SchemaTableName name = ProcedureTables.name(schema, table);
-            Location location = Locations.parse(nullToEmpty(tableLocation), INVALID_PROCEDURE_ARGUMENT, "table_location");
-            accessControl.checkCanCreateTable(null, name, ImmutableMap.of("location", location.toString()));
-            if (logs.open(fileSystems.create(session), location).findLatest().isEmpty()) {
-                throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "Cannot register %s: there is no Delta table at %s. Name the directory that holds _delta_log.".formatted(name, location));
-            }
-            registry.register(session, name, location);
+        Registry registry = catalog.registry();
+        if (!enabled) {
+            throw new TrinoException(PERMISSION_DENIED, "register_table procedure is disabled. Set delta.register-table-procedure.enabled=true in the catalog.");
         }
+        SchemaTableName name = ProcedureTables.name(schema, table);
+        Location location = Locations.parse(nullToEmpty(tableLocation), INVALID_PROCEDURE_ARGUMENT, "table_location");
+        accessControl.checkCanCreateTable(null, name, ImmutableMap.of("location", location.toString()));
+        if (logs.open(fileSystems.create(session), location).findLatest().isEmpty()) {
+            throw new TrinoException(INVALID_PROCEDURE_ARGUMENT, "Cannot register %s: there is no Delta table at %s. Name the directory that holds _delta_log.".formatted(name, location));
+        }
+        registry.register(session, name, location);
     }
 }

@@ -6,7 +6,6 @@ import com.google.inject.Provider;
 import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
 import io.trino.plugin.deltaforge.maintenance.Procedures;
-import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -38,10 +37,8 @@ public final class UnregisterTableProcedure
 
     public void call(ConnectorSession session, ConnectorAccessControl accessControl, String schema, String table)
     {
-        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            SchemaTableName name = ProcedureTables.name(schema, table);
-            accessControl.checkCanDropTable(null, name);
-            catalog.registry().unregister(session, name);
-        }
+        SchemaTableName name = ProcedureTables.name(schema, table);
+        accessControl.checkCanDropTable(null, name);
+        catalog.registry().unregister(session, name);
     }
 }

@@ -12,7 +12,6 @@ import io.trino.plugin.deltaforge.maintenance.MaintenanceRun.State;
 import io.trino.plugin.deltaforge.maintenance.MaintenanceRun.Trigger;
 import io.trino.plugin.deltaforge.scan.Foreground;
 import io.trino.plugin.deltaforge.scan.RowFilter;
-import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -75,19 +74,17 @@ public final class OptimizeProcedure
 
     public void call(ConnectorSession session, ConnectorAccessControl accessControl, String schema, String table, String mode, String maxRewriteSize, String fileSizeThreshold, List<?> zorderBy)
     {
-        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            CallCancellation cancellation = CallCancellation.ofThisCall();
-            SchemaTableName name = ProcedureTables.name(schema, table);
-            OptimizeOptions options = OptimizeOptions.parse(mode, maxRewriteSize, fileSizeThreshold, zorderBy);
-            TableRights rights = tables.rights(accessControl, name);
-            rights.checkCanOptimize();
-            TableLog log = tables.log(session, name);
-            try (Turn _ = foreground.hold(log.location())) {
-                Snapshot snapshot = log.latest();
-                OptimizeHandle optimize = planner.prepare(session, name, snapshot, options);
-                rights.checkCanLayOut(optimize.target());
-                runListed(session, optimize, snapshot, cancellation);
-            }
+        CallCancellation cancellation = CallCancellation.ofThisCall();
+        SchemaTableName name = ProcedureTables.name(schema, table);
+        OptimizeOptions options = OptimizeOptions.parse(mode, maxRewriteSize, fileSizeThreshold, zorderBy);
+        TableRights rights = tables.rights(accessControl, name);
+        rights.checkCanOptimize();
+        TableLog log = tables.log(session, name);
+        try (Turn _ = foreground.hold(log.location())) {
+            Snapshot snapshot = log.latest();
+            OptimizeHandle optimize = planner.prepare(session, name, snapshot, options);
+            rights.checkCanLayOut(optimize.target());
+            runListed(session, optimize, snapshot, cancellation);
         }
     }
 

@@ -7,7 +7,6 @@ import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.plugin.deltaforge.catalog.Borrowers;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLog;
-import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
@@ -47,14 +46,12 @@ public final class VacuumProcedure
 
     public void call(ConnectorSession session, ConnectorAccessControl accessControl, String schema, String table, String retention)
     {
-        try (ThreadContextClassLoader _ = new ThreadContextClassLoader(getClass().getClassLoader())) {
-            CallCancellation cancellation = CallCancellation.ofThisCall();
-            SchemaTableName name = ProcedureTables.name(schema, table);
-            tables.rights(accessControl, name).checkCanChangeFiles();
-            TableLog log = tables.log(session, name);
-            Snapshot snapshot = log.latest();
-            new Vacuum(fileSystems.create(session), log, snapshot, retentions.resolve(session, name, snapshot.definition(), Optional.ofNullable(retention)), cancellation)
-                    .run(() -> borrowers.borrowedFiles(session, name, log.location()));
-        }
+        CallCancellation cancellation = CallCancellation.ofThisCall();
+        SchemaTableName name = ProcedureTables.name(schema, table);
+        tables.rights(accessControl, name).checkCanChangeFiles();
+        TableLog log = tables.log(session, name);
+        Snapshot snapshot = log.latest();
+        new Vacuum(fileSystems.create(session), log, snapshot, retentions.resolve(session, name, snapshot.definition(), Optional.ofNullable(retention)), cancellation)
+                .run(() -> borrowers.borrowedFiles(session, name, log.location()));
     }
 }
