@@ -157,7 +157,7 @@ final class TestAlterTable
     void testCommentReachesOneColumnOfView()
     {
         // Java's comparison without letter case takes these for one name
-        assertUpdate("CREATE VIEW dotless AS SELECT 1 \"kır\", 2 KIR");
+        assertUpdate("CREATE VIEW dotless AS SELECT 1 KIR, 2 \"kır\"");
         assertUpdate("COMMENT ON COLUMN dotless.kir IS 'dirt'");
         assertQuery("SELECT column_name FROM information_schema.columns WHERE table_name = 'dotless' AND comment = 'dirt'", "VALUES 'kir'");
     }
