@@ -71,7 +71,7 @@ final class TestMaintenance
         assertThat(table.storedFiles()).isEqualTo(before);
 
         table.trino("SET SESSION lake.vacuum_min_retention = '0s'");
-        long planned = table.trino("SELECT count(*) FROM TABLE(system.vacuum_plan('product', 'vacuumed'))").onlyLong();
+        long planned = table.trino("SELECT count(*) FROM TABLE(system.vacuum_plan('product', 'vacuumed')) WHERE path NOT LIKE '%.crc'").onlyLong();
         table.trino("CALL system.vacuum('product', 'vacuumed')");
         twin.spark("VACUUM {table}");
         assertThat(table.storedFiles()).isEqualTo(twin.storedFiles()).hasSize(before.size() - (int) planned).hasSizeLessThan(before.size()).anyMatch(file -> file.endsWith(".bin"));

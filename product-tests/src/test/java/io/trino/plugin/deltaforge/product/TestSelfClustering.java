@@ -54,7 +54,7 @@ final class TestSelfClustering
     private static LocalTrino start()
             throws IOException
     {
-        return Lake.server("self-clustering").heap("1g").catalogProperties(Map.of("deltaforge.background.enabled", "true", "deltaforge.background.interval", "1s")).start();
+        return Lake.server("self-clustering").heap("1g").catalogProperties(Map.of("deltaforge.background.enabled", "true", "deltaforge.background.interval", "1s", "deltaforge.background.save-in-all-tables", "true")).start();
     }
 
     private static void awaitOptimizeRuns(TrinoSession session, int count)

@@ -58,6 +58,7 @@ public final class Background
     private final Workloads workloads;
     private final Budget budget;
     private final boolean enabled;
+    private final boolean saveInAllTables;
     private final Duration interval;
     private final Duration discoveryInterval;
     private final Duration saveInterval;
@@ -79,6 +80,7 @@ public final class Background
         this.workloads = requireNonNull(workloads, "workloads is null");
         this.budget = requireNonNull(budget, "budget is null");
         enabled = config.isEnabled() && node.isCoordinator() && security.getSecurity() != Security.READ_ONLY;
+        saveInAllTables = config.isSaveInAllTables();
         interval = config.getInterval().toJavaTime();
         discoveryInterval = config.getDiscoveryInterval().toJavaTime();
         saveInterval = workloadConfig.getSaveInterval().toJavaTime();
@@ -164,7 +166,7 @@ public final class Background
     private void saveFilters(Instant unsavedSince)
     {
         for (SchemaTableName table : recorder.unsavedSince(unsavedSince)) {
-            if (!written.contains(table) && !watchlist.watches(table)) {
+            if (!saveInAllTables && !written.contains(table) && !watchlist.watches(table)) {
                 recorder.postpone(table);
                 continue;
             }

@@ -24,6 +24,7 @@ public class BackgroundConfig
     private DataSize maxMemory = DataSize.ofBytes(Runtime.getRuntime().maxMemory() / 20);
     private DataSize maxRewriteSizePerHour = DataSize.of(50, GIGABYTE);
     private String user = "deltaforge";
+    private boolean saveInAllTables;
 
     public boolean isEnabled()
     {
@@ -121,6 +122,19 @@ public class BackgroundConfig
     public BackgroundConfig setUser(String user)
     {
         this.user = user;
+        return this;
+    }
+
+    public boolean isSaveInAllTables()
+    {
+        return saveInAllTables;
+    }
+
+    @Config("deltaforge.background.save-in-all-tables")
+    @ConfigDescription("Save recorded filters also in tables that this catalog has only read")
+    public BackgroundConfig setSaveInAllTables(boolean saveInAllTables)
+    {
+        this.saveInAllTables = saveInAllTables;
         return this;
     }
 }

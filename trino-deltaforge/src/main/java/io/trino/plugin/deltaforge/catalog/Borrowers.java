@@ -6,9 +6,8 @@ import com.google.inject.Provider;
 import io.airlift.log.Logger;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
-import io.trino.plugin.deltaforge.log.Snapshot;
+import io.trino.plugin.deltaforge.log.FileBatch;
 import io.trino.plugin.deltaforge.log.TableLogs;
-import io.trino.plugin.deltaforge.log.action.DeletionVectorDescriptor;
 import io.trino.plugin.deltaforge.log.action.LogPaths;
 import io.trino.plugin.deltaforge.storage.Requests;
 import io.trino.spi.TrinoException;
@@ -119,17 +118,11 @@ public final class Borrowers
                 .toList();
     }
 
-    /**
-     * Those that a table does not name by their place under its own directory.
-     */
     private Stream<Location> foreignFiles(ConnectorSession session, Location table)
     {
         return logs.open(fileSystems.create(session), table).findLatest().stream()
-                .flatMap(Snapshot::liveFiles)
-                .flatMap(file -> Stream.concat(
-                        Stream.of(file.path()),
-                        file.deletionVector().filter(vector -> vector.storageType().equals("p")).map(DeletionVectorDescriptor::pathOrInlineDv).stream()))
-                .filter(path -> LogPaths.isAbsolute(path) || path.startsWith("../"))
+                .flatMap(snapshot -> snapshot.files(List.of()))
+                .flatMap(FileBatch::foreignPaths)
                 .map(path -> withoutDots(LogPaths.resolve(table, path)));
     }
 

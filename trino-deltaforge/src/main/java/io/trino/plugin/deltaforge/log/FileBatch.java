@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
 
 import static io.trino.plugin.deltaforge.log.table.TableProperties.DEFAULT_STRING_PREFIX_LENGTH;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
@@ -105,6 +106,14 @@ public final class FileBatch
     public Optional<String> clusteringProvider(int position)
     {
         return columns.providers().rows().get(position);
+    }
+
+    /**
+     * The paths of live files and of their deletion vectors that are absolute, or lead out of the table's directory. No other path is kept in memory.
+     */
+    public Stream<String> foreignPaths()
+    {
+        return columns.foreignPaths().entries().stream().filter(entry -> live.get(entry.position())).map(ForeignPaths.Entry::path);
     }
 
     /**

@@ -108,6 +108,11 @@ final class SegmentColumns
         });
     }
 
+    ForeignPaths foreignPaths()
+    {
+        return cached(ForeignPaths.class, "", () -> ForeignPaths.read(storage, segment));
+    }
+
     Bounds partitionBounds(DeltaField column)
     {
         return cached(Bounds.class, column, () -> {

@@ -53,6 +53,7 @@ final class TestWarehouseSafety
         }
         Path source = warehouse().resolve("prod/orders");
         copyWithPaths(source, warehouse().resolve("dev/orders_copy"), source.toUri().toString());
+        assertUpdate("ALTER TABLE dev.orders_copy SET PROPERTIES checkpoint_interval = 1");
 
         for (String sql : List.of("DROP TABLE prod.orders", "DROP SCHEMA prod CASCADE", "ALTER TABLE prod.orders RENAME TO prod.moved", "ALTER SCHEMA prod RENAME TO moved")) {
             assertQueryFails(sql, "Cannot .*: table dev.orders_copy would lose rows, as it uses file://.*/prod/orders/part-.*");
