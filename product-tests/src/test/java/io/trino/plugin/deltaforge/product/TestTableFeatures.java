@@ -4,6 +4,8 @@ import io.trino.plugin.deltaforge.product.local.Rows;
 import org.junit.jupiter.api.Test;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -56,6 +58,26 @@ final class TestTableFeatures
         copy.spark(ROW_IDS).assertSameAs(rowIds, "row ids after CALL");
         copy.spark("INSERT INTO {table} VALUES (102, 2, NULL)");
         assertThat(copy.spark(ROW_IDS).column("row_id")).hasSize(93).doesNotHaveDuplicates();
+    }
+
+    /**
+     * Writer version 6 without column mapping is how Databricks writes identity columns, and other writers leave out timestampNtz.
+     */
+    @Test
+    void testProtocolOfAnotherWriterIsRaised()
+            throws IOException
+    {
+        Table made = new Table("protocol_made");
+        made.trino("CREATE TABLE {table} AS SELECT 1 a, TIMESTAMP '2024-01-01 00:00:00' t");
+        Table table = Table.copyOf(made.path(), "protocol_raised");
+        Path commit = table.log().file(0, "json");
+        Files.writeString(commit, Files.readString(commit).replaceFirst("\\{\"minReaderVersion[^}]*", "{\"minReaderVersion\":1,\"minWriterVersion\":6"));
+
+        table.trino("ALTER TABLE {table} SET PROPERTIES column_mapping_mode = 'NAME'");
+        assertThat(table.log().actions(1, "protocol")).singleElement().hasToString("{\"minReaderVersion\":2,\"minWriterVersion\":6}");
+        table.trino("ALTER TABLE {table} RENAME COLUMN a TO b");
+        table.clusterBy(List.of("b"));
+        assertThat(table.agreedRows().column("b")).containsExactly("1");
     }
 
     @Test

@@ -71,6 +71,10 @@ public final class FeedSplits
             if (!changes.isEmpty() && !partitioning(table).equals(partitioning(last.definition()))) {
                 throw unreadable(feed, entry.version(), "the table was partitioned differently then");
             }
+            // A table that was empty when it was replaced lost no row by that
+            if (!changes.isEmpty() && table.schema().fields().stream().allMatch(column -> last.definition().schema().resolvePhysical(List.of(column.physicalName())).isEmpty())) {
+                throw unreadable(feed, entry.version(), "the table had none of its present columns then");
+            }
             splits.addAll(changes);
             before = Optional.of(table);
         }

@@ -5,6 +5,7 @@ import io.airlift.slice.Slices;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaType;
+import io.trino.plugin.deltaforge.schema.Limits;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -141,7 +142,9 @@ final class Casts
             case DeltaPrimitive.TIMESTAMP, DeltaPrimitive.TIMESTAMP_NTZ -> parseTime(text, type, UTC);
             default -> {
                 checkArgument(isNumber(type), "a cast from varchar to %s is not supported", storedType(type));
-                yield fit(new BigDecimal(match(isInteger(type) ? WHOLE_NUMBER : NUMBER, text, type).group()), type);
+                String digits = match(isInteger(type) ? WHOLE_NUMBER : NUMBER, text, type).group();
+                checkArgument(digits.length() <= Limits.NUMBER_LENGTH, "a number has more than %s digits", Limits.NUMBER_LENGTH);
+                yield fit(new BigDecimal(digits), type);
             }
         };
     }

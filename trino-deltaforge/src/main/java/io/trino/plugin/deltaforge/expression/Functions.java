@@ -105,7 +105,7 @@ final class Functions
             case "ceil/1", "ceiling/1" -> Arithmetic.toWhole(arguments.getFirst(), RoundingMode.CEILING);
             case "pmod/2" -> Arithmetic.positiveModulo(arguments.getFirst(), arguments.getLast());
             case "isnan/1" -> Logic.compare("<=>", cast(arguments.getFirst(), DOUBLE), Term.literal(DOUBLE, Double.NaN));
-            case "nullif/2" -> Logic.choose(List.of(Logic.compare("=", arguments.getFirst(), arguments.getLast())), List.of(Term.NULL, arguments.getFirst()));
+            case "nullif/2" -> Logic.nullIf(arguments.getFirst(), arguments.getLast());
             case "nvl/2", "ifnull/2" -> Logic.coalesce(arguments);
             case "if/3" -> Logic.choose(arguments.subList(0, 1), arguments.subList(1, 3));
             case "isnull/1" -> Logic.isNull(arguments.getFirst());

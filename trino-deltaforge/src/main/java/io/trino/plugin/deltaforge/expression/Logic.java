@@ -3,7 +3,6 @@ package io.trino.plugin.deltaforge.expression;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
-import java.util.regex.Pattern;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.Lists.asList;
@@ -11,7 +10,6 @@ import static io.trino.plugin.deltaforge.expression.Casts.cast;
 import static io.trino.plugin.deltaforge.expression.Coercions.operand;
 import static io.trino.plugin.deltaforge.expression.Coercions.unify;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BOOLEAN;
-import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.STRING;
 
 /**
  * Predicates and choices, in three-valued logic. Operands run from left to right, and only as far as the answer needs.
@@ -65,32 +63,20 @@ final class Logic
     {
         checkArgument(!list.isEmpty(), "IN needs a value");
         List<Term> terms = unify(asList(value, list.toArray(Term[]::new)));
-        return or(terms.stream().skip(1).map(item -> compare("=", terms.getFirst(), item)).toList());
+        Term wanted = terms.getFirst().shared();
+        return or(terms.stream().skip(1).map(item -> compare("=", wanted, item)).toList());
     }
 
-    static Term like(Term value, String pattern)
+    static Term between(Term value, Term low, Term high)
     {
-        StringBuilder regex = new StringBuilder("(?s)\\A");
-        int[] characters = pattern.codePoints().toArray();
-        for (int index = 0; index < characters.length; index++) {
-            int character = characters[index];
-            if (character == '\\') {
-                index++;
-                checkArgument(index < characters.length && "_%\\".indexOf(characters[index]) >= 0, "the pattern '%s' has a stray backslash", pattern);
-            }
-            regex.append(switch (character) {
-                case '%' -> ".*";
-                case '_' -> ".";
-                default -> Pattern.quote(Character.toString(characters[index]));
-            });
-        }
-        return matches(value, regex + "\\z");
+        Term shared = value.shared();
+        return and(List.of(compare(">=", shared, low), compare("<=", shared, high)));
     }
 
-    static Term matches(Term value, String regex)
+    static Term nullIf(Term value, Term other)
     {
-        Pattern pattern = Pattern.compile(regex);
-        return cast(value, STRING).map(String.class, BOOLEAN, text -> pattern.matcher(text).find());
+        Term shared = value.shared();
+        return choose(List.of(compare("=", shared, other)), List.of(Term.NULL, shared));
     }
 
     /**

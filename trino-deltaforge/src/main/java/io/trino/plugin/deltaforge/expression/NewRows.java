@@ -45,7 +45,7 @@ public final class NewRows
             ColumnDefaults.refusal(column, now).ifPresent(refusal -> insertSteps.add(rows -> requireValues(column, rows, refusal)));
             if (Identity.isIdentity(column)) {
                 Identity identity = Identity.of(column);
-                LongSupplier indexes = identityIndexes.apply(schema.fields().indexOf(column));
+                LongSupplier indexes = identityIndexes.apply(schema.indexOf(column));
                 insertSteps.add(rows -> number(column, identity, indexes, rows));
             }
         }
@@ -100,7 +100,7 @@ public final class NewRows
 
     private Page requireValues(DeltaField column, Page rows, TrinoException refusal)
     {
-        if (rows.getBlock(schema.fields().indexOf(column)).hasNull()) {
+        if (rows.getBlock(schema.indexOf(column)).hasNull()) {
             throw refusal;
         }
         return rows;
@@ -162,7 +162,7 @@ public final class NewRows
         }
         Block[] blocks = new Block[rows.getChannelCount()];
         Arrays.setAll(blocks, rows::getBlock);
-        blocks[schema.fields().indexOf(column)] = values.build();
+        blocks[schema.indexOf(column)] = values.build();
         return new Page(rows.getPositionCount(), blocks);
     }
 }

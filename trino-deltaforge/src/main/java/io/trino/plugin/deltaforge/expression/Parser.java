@@ -7,6 +7,7 @@ import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.schema.Limits;
 
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -65,6 +66,7 @@ final class Parser
      */
     static Term parse(String text, DeltaStruct schema, Instant now)
     {
+        checkArgument(text.length() <= Limits.EXPRESSION_LENGTH, "it is longer than %s characters", Limits.EXPRESSION_LENGTH);
         Parser parser = new Parser(text, schema, now);
         Term term = parser.expression();
         parser.tokens.require(parser.tokens.atEnd());
@@ -96,9 +98,9 @@ final class Parser
             case "TRUE", "FALSE" -> Logic.compare("<=>", value, Term.literal(BOOLEAN, keyword.get().equals("TRUE")));
             case "DISTINCT" -> Logic.not(Logic.compare("<=>", value, after("FROM", this::comparison)));
             case "IN" -> Logic.in(value, arguments());
-            case "BETWEEN" -> Logic.and(List.of(Logic.compare(">=", value, comparison()), Logic.compare("<=", value, after("AND", this::comparison))));
-            case "LIKE" -> Logic.like(value, comparison().constantText());
-            default -> Logic.matches(value, comparison().constantText());
+            case "BETWEEN" -> Logic.between(value, comparison(), after("AND", this::comparison));
+            case "LIKE" -> Patterns.like(value, comparison().constantText());
+            default -> Patterns.matches(value, comparison().constantText());
         };
         return negated ? Logic.not(test) : test;
     }
@@ -175,7 +177,7 @@ final class Parser
         }
         Optional<FieldPath> column = schema.resolve(names);
         if (column.isPresent()) {
-            checkArgument(!column.get().fields().getLast().metadata().containsKey("__COLLATIONS"), "%s has a collation", column.get());
+            checkArgument(!column.get().fields().getLast().metadata().containsKey(TableRules.COLLATIONS), "%s has a collation", column.get());
             return Values.column(schema, column.get());
         }
         checkArgument(name.equals("current_date") || name.equals("current_timestamp"), "%s is neither a column nor a supported keyword", name);
@@ -184,7 +186,7 @@ final class Parser
 
     private Term choice()
     {
-        Optional<Term> subject = tokens.at("WHEN") ? Optional.empty() : Optional.of(expression());
+        Optional<Term> subject = tokens.at("WHEN") ? Optional.empty() : Optional.of(expression().shared());
         List<Term> conditions = new ArrayList<>();
         List<Term> results = new ArrayList<>();
         do {
@@ -221,6 +223,7 @@ final class Parser
 
     private static Term number(String token)
     {
+        checkArgument(token.length() <= Limits.NUMBER_LENGTH, "a number has more than %s digits", Limits.NUMBER_LENGTH);
         String digits = CharMatcher.inRange('A', 'Z').trimTrailingFrom(token.toUpperCase(ENGLISH));
         DeltaType type = switch (token.substring(digits.length()).toUpperCase(ENGLISH)) {
             case "Y" -> BYTE;

@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.expression;
 
+import com.google.common.base.Ascii;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.plugin.deltaforge.schema.FieldPath;
@@ -8,9 +9,11 @@ import io.trino.spi.TrinoException;
 
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.time.LocalDateTime;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
@@ -22,6 +25,8 @@ import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_U
  */
 record Rule(String role, String text, DeltaType type)
 {
+    private static final int SHOWN_LENGTH = 1000;
+
     /**
      * @param now the start of the statement
      */
@@ -39,7 +44,12 @@ record Rule(String role, String text, DeltaType type)
         }
         return new Term(type, (rows, position) -> {
             try {
-                return term.evaluate(rows, position);
+                Object value = term.evaluate(rows, position);
+                if (value instanceof LocalDateTime) {
+                    // Fails for a time that its column cannot hold
+                    Values.toNative(type, value);
+                }
+                return value;
             }
             catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
                 throw new RuleViolation("Cannot evaluate " + this, describeRow(schema, rows, position) + ": " + e.getMessage(), e);
@@ -52,7 +62,7 @@ record Rule(String role, String text, DeltaType type)
      */
     List<FieldPath> fields(DeltaStruct schema)
     {
-        List<FieldPath> fields = new ArrayList<>();
+        Set<FieldPath> fields = new LinkedHashSet<>();
         Tokens tokens = new Tokens(text);
         while (!tokens.atEnd()) {
             if (!tokens.atName()) {
@@ -65,7 +75,7 @@ record Rule(String role, String text, DeltaType type)
                 longestPath(schema, names).ifPresent(fields::add);
             }
         }
-        return fields.stream().distinct().toList();
+        return List.copyOf(fields);
     }
 
     String describeRow(DeltaStruct schema, Page rows, int position)
@@ -89,6 +99,6 @@ record Rule(String role, String text, DeltaType type)
     @Override
     public String toString()
     {
-        return "%s (%s)".formatted(role, text);
+        return "%s (%s)".formatted(role, Ascii.truncate(text, SHOWN_LENGTH, "..."));
     }
 }

@@ -1,12 +1,11 @@
 package io.trino.plugin.deltaforge.expression;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.schema.JsonTrees;
 import io.trino.spi.TrinoException;
 
-import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +15,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-import static io.trino.plugin.base.util.JsonUtils.parseJson;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BOOLEAN;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
@@ -30,6 +28,8 @@ public record TableRules(DeltaStruct schema, Map<String, String> configuration)
     public static final String CONSTRAINT_PREFIX = "delta.constraints.";
     public static final String INVARIANT = "delta.invariants";
     public static final String GENERATION_EXPRESSION = "delta.generationExpression";
+    public static final String COLLATIONS = "__COLLATIONS";
+    public static final String TYPE_WITH_LENGTHS = "__CHAR_VARCHAR_TYPE_STRING";
 
     private static final Pattern BOUNDED_STRING = Pattern.compile("(?i)(?:var)?char\\((\\d+)\\)");
 
@@ -149,9 +149,9 @@ public record TableRules(DeltaStruct schema, Map<String, String> configuration)
     private static String invariantText(String json)
     {
         try {
-            return parseJson(json, JsonNode.class).at("/expression/expression").asText(json);
+            return JsonTrees.parse("an invariant", json).at("/expression/expression").asText(json);
         }
-        catch (UncheckedIOException | IllegalArgumentException _) {
+        catch (IllegalArgumentException _) {
             return json;
         }
     }
@@ -159,7 +159,7 @@ public record TableRules(DeltaStruct schema, Map<String, String> configuration)
     private static Optional<Rule> lengthLimit(FieldPath field)
     {
         String name = field.names().stream().map(part -> "`" + part.replace("`", "``") + "`").collect(joining("."));
-        return field.fields().getLast().metadataText("__CHAR_VARCHAR_TYPE_STRING")
+        return field.fields().getLast().metadataText(TYPE_WITH_LENGTHS)
                 .map(BOUNDED_STRING::matcher)
                 .filter(Matcher::matches)
                 .map(type -> new Rule("the type %s of %s".formatted(type.group(), field), "%s IS NULL OR length(%s) <= %s".formatted(name, name, type.group(1)), BOOLEAN));

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import static java.lang.Math.toIntExact;
 
 /**
- * A typed part of an expression, ready to run. Its values are as {@link Values} describes them.
+ * A typed part of an expression, ready to run. Its values are as {@link Values} describes them. Not thread-safe.
  */
 record Term(DeltaType type, Evaluator evaluator)
 {
@@ -34,6 +34,31 @@ record Term(DeltaType type, Evaluator evaluator)
         }
     }
 
+    private static final class LastValue
+            implements Evaluator
+    {
+        private final Evaluator evaluator;
+        private Page lastRows;
+        private int lastPosition;
+        private Object value;
+
+        LastValue(Evaluator evaluator)
+        {
+            this.evaluator = evaluator;
+        }
+
+        @Override
+        public Object evaluate(Page rows, int position)
+        {
+            if (rows != lastRows || position != lastPosition) {
+                value = evaluator.evaluate(rows, position);
+                lastRows = rows;
+                lastPosition = position;
+            }
+            return value;
+        }
+    }
+
     static Term literal(DeltaType type, Object value)
     {
         return new Term(type, new Constant(value, true));
@@ -45,6 +70,14 @@ record Term(DeltaType type, Evaluator evaluator)
     Term computed()
     {
         return evaluator instanceof Constant ? map(Object.class, type, value -> value) : this;
+    }
+
+    /**
+     * For a term that an expression uses more than once. Nesting those would otherwise double the work with each level.
+     */
+    Term shared()
+    {
+        return evaluator instanceof Constant ? this : new Term(type, new LastValue(evaluator));
     }
 
     Object evaluate(Page rows, int position)

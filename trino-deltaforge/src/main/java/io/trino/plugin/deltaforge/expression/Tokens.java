@@ -2,7 +2,9 @@ package io.trino.plugin.deltaforge.expression;
 
 import com.google.common.collect.ImmutableList;
 
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,7 +23,8 @@ final class Tokens
         QUOTED("`(?:[^`]++|``)*+`"),
         STRING("'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\""),
         NUMBER("(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?+(?i:BD|[YSLFD])?+(?!\\w)"),
-        SYMBOL("<=>|<=|>=|<>|!=|==|\\|\\||::|--|/\\*|\\d\\w*+|\\S");
+        // A quote that is never closed takes the rest, which is then searched only once
+        SYMBOL("<=>|<=|>=|<>|!=|==|\\|\\||::|--|/\\*|\\d\\w*+|['\"`].*+|\\S");
 
         private final Pattern pattern;
 
@@ -36,36 +39,30 @@ final class Tokens
     private static final Token END = new Token(Kind.SYMBOL, "the end");
     private static final Pattern ESCAPE = Pattern.compile("\\\\(u\\p{XDigit}{4}|U\\p{XDigit}{8}|[01][0-7]{2}|.)", Pattern.DOTALL);
 
-    private final List<Token> tokens;
-    private int next;
+    private final Map<Kind, Matcher> matchers = new EnumMap<>(Kind.class);
+    private final int length;
+    private int offset;
+    private Token current;
+    private Token following;
 
     Tokens(String text)
     {
-        ImmutableList.Builder<Token> found = ImmutableList.builder();
-        int start = 0;
-        while (start < text.length()) {
-            int end = start + 1;
-            for (Kind kind : Kind.values()) {
-                Matcher matcher = kind.pattern.matcher(text).region(start, text.length());
-                if (matcher.lookingAt()) {
-                    found.add(new Token(kind, matcher.group()));
-                    end = matcher.end();
-                    break;
-                }
-            }
-            start = end;
+        for (Kind kind : Kind.values()) {
+            matchers.put(kind, kind.pattern.matcher(text));
         }
-        tokens = found.build();
+        length = text.length();
+        current = scan();
+        following = scan();
     }
 
     boolean atEnd()
     {
-        return next >= tokens.size();
+        return current.equals(END);
     }
 
     boolean at(Kind kind)
     {
-        return peek(0).kind() == kind;
+        return current.kind() == kind;
     }
 
     boolean atName()
@@ -75,12 +72,12 @@ final class Tokens
 
     boolean at(String text)
     {
-        return peek(0).text().equalsIgnoreCase(text);
+        return current.text().equalsIgnoreCase(text);
     }
 
     boolean isFollowedBy(Kind kind)
     {
-        return peek(1).kind() == kind;
+        return following.kind() == kind;
     }
 
     boolean accept(String text)
@@ -92,7 +89,7 @@ final class Tokens
     {
         for (String text : texts) {
             if (at(text)) {
-                next++;
+                take();
                 return Optional.of(text);
             }
         }
@@ -106,13 +103,16 @@ final class Tokens
 
     void require(boolean understood)
     {
-        checkArgument(understood, "the syntax at %s is not supported", peek(0).text());
+        checkArgument(understood, "the syntax at %s is not supported", current.text());
     }
 
     String take()
     {
         require(!atEnd());
-        return tokens.get(next++).text();
+        String text = current.text();
+        current = following;
+        following = scan();
+        return text;
     }
 
     String keyword()
@@ -149,9 +149,18 @@ final class Tokens
         return ESCAPE.matcher(unquote(take())).replaceAll(escape -> Matcher.quoteReplacement(unescape(escape.group(1))));
     }
 
-    private Token peek(int ahead)
+    private Token scan()
     {
-        return next + ahead < tokens.size() ? tokens.get(next + ahead) : END;
+        for (; offset < length; offset++) {
+            for (Map.Entry<Kind, Matcher> kind : matchers.entrySet()) {
+                Matcher matcher = kind.getValue().region(offset, length);
+                if (matcher.lookingAt()) {
+                    offset = matcher.end();
+                    return new Token(kind.getKey(), matcher.group());
+                }
+            }
+        }
+        return END;
     }
 
     private static String unquote(String text)

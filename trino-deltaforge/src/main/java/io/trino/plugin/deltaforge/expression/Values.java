@@ -6,6 +6,7 @@ import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.schema.Micros;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.RowBlock;
 import io.trino.spi.block.SqlRow;
@@ -17,27 +18,16 @@ import io.trino.spi.type.Type;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.temporal.ChronoField;
 import java.util.function.Function;
 
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BINARY;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BOOLEAN;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
-import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
-import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_MILLISECOND;
-import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_SECOND;
-import static io.trino.spi.type.Timestamps.NANOSECONDS_PER_MICROSECOND;
-import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_MICROSECOND;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 import static java.lang.Float.floatToIntBits;
 import static java.lang.Float.intBitsToFloat;
-import static java.lang.Math.addExact;
-import static java.lang.Math.floorDiv;
-import static java.lang.Math.floorMod;
-import static java.lang.Math.multiplyExact;
 import static java.lang.Math.toIntExact;
-import static java.time.ZoneOffset.UTC;
 
 /**
  * Values while an expression runs: {@code Long} for every integer type, {@code Double} for float and double,
@@ -58,7 +48,7 @@ final class Values
         int[] indexes = new int[path.fields().size()];
         for (int depth = 0; depth < indexes.length; depth++) {
             DeltaStruct parent = depth == 0 ? schema : (DeltaStruct) path.fields().get(depth - 1).type();
-            indexes[depth] = parent.fields().indexOf(path.fields().get(depth));
+            indexes[depth] = parent.indexOf(path.fields().get(depth));
         }
         Type stored = storedType(path.type());
         Function<Object, Object> fromNative = fromNative(path.type());
@@ -80,11 +70,8 @@ final class Values
             case DeltaPrimitive.FLOAT -> value -> (double) intBitsToFloat(toIntExact((long) value));
             case DeltaPrimitive.STRING -> value -> ((Slice) value).toStringUtf8();
             case DeltaPrimitive.DATE -> value -> LocalDate.ofEpochDay((long) value);
-            case DeltaPrimitive.TIMESTAMP_NTZ -> value -> fromMicros((long) value);
-            case DeltaPrimitive.TIMESTAMP -> value -> {
-                LongTimestampWithTimeZone timestamp = (LongTimestampWithTimeZone) value;
-                return fromMicros(timestamp.getEpochMillis() * MICROSECONDS_PER_MILLISECOND + timestamp.getPicosOfMilli() / PICOSECONDS_PER_MICROSECOND);
-            };
+            case DeltaPrimitive.TIMESTAMP_NTZ -> value -> Micros.toDateTime((long) value);
+            case DeltaPrimitive.TIMESTAMP -> value -> Micros.toDateTime(Micros.of((LongTimestampWithTimeZone) value));
             case DeltaDecimal(int _, int scale) -> value -> value instanceof Int128 wide ? new BigDecimal(wide.toBigInteger(), scale) : BigDecimal.valueOf((long) value, scale);
             default -> Function.identity();
         };
@@ -99,11 +86,8 @@ final class Values
             case Double number when type == DeltaPrimitive.FLOAT -> (long) floatToIntBits(number.floatValue());
             case String text -> utf8Slice(text);
             case LocalDate date -> date.toEpochDay();
-            case LocalDateTime time when type == DeltaPrimitive.TIMESTAMP_NTZ -> toMicros(time);
-            case LocalDateTime time -> LongTimestampWithTimeZone.fromEpochMillisAndFraction(
-                    floorDiv(toMicros(time), MICROSECONDS_PER_MILLISECOND),
-                    floorMod(toMicros(time), MICROSECONDS_PER_MILLISECOND) * PICOSECONDS_PER_MICROSECOND,
-                    UTC_KEY);
+            case LocalDateTime time when type == DeltaPrimitive.TIMESTAMP_NTZ -> Micros.of(time);
+            case LocalDateTime time -> Micros.toZoned(Micros.checkZoned(Micros.of(time)));
             case BigDecimal decimal when ((DeltaDecimal) type).precision() <= Decimals.MAX_SHORT_PRECISION -> decimal.unscaledValue().longValueExact();
             case BigDecimal decimal -> Int128.valueOf(decimal.unscaledValue());
             default -> value;
@@ -125,15 +109,5 @@ final class Values
             case LocalDateTime time -> time.compareTo((LocalDateTime) right);
             default -> ((Slice) left).compareTo((Slice) right);
         };
-    }
-
-    private static LocalDateTime fromMicros(long micros)
-    {
-        return LocalDateTime.ofEpochSecond(floorDiv(micros, MICROSECONDS_PER_SECOND), floorMod(micros, MICROSECONDS_PER_SECOND) * NANOSECONDS_PER_MICROSECOND, UTC);
-    }
-
-    private static long toMicros(LocalDateTime time)
-    {
-        return addExact(multiplyExact(time.toEpochSecond(UTC), MICROSECONDS_PER_SECOND), time.get(ChronoField.MICRO_OF_SECOND));
     }
 }

@@ -25,7 +25,7 @@ final class FileTotals
     {
         files++;
         bytes += batch.size(position);
-        liveRows = addCounts(liveRows, batch.recordCount(position) - batch.deletedRows(position));
+        liveRows = addCounts(liveRows, batch.liveRows(position));
     }
 
     long files()

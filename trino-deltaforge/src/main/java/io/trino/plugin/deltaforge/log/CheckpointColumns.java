@@ -19,7 +19,6 @@ import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.plugin.deltaforge.statistics.StatisticsLayout;
-import io.trino.spi.TrinoException;
 import io.trino.spi.block.ArrayBlock;
 import io.trino.spi.block.ArrayBlockBuilder;
 import io.trino.spi.block.Block;
@@ -41,7 +40,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BOOLEAN;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.INTEGER;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.LONG;
@@ -147,6 +145,7 @@ final class CheckpointColumns
     }
 
     static void toActions(List<ActionKind> kinds, SourcePage page, Consumer<Action> consumer)
+            throws JsonProcessingException
     {
         for (int index = 0; index < kinds.size(); index++) {
             if (Nulls.hasOnlyNulls(page.getBlock(2 * index))) {
@@ -156,7 +155,7 @@ final class CheckpointColumns
             Block block = page.getBlock(2 * index + 1);
             for (int position = 0; position < block.getPositionCount(); position++) {
                 if (!block.isNull(position)) {
-                    consumer.accept(toAction(kind, toJson(column(kind).type(), block, position)));
+                    consumer.accept(ActionJson.fromTree(kind, toJson(column(kind).type(), block, position)));
                 }
             }
         }
@@ -167,16 +166,6 @@ final class CheckpointColumns
         write(column(ActionKind.of(action)).type(), ActionJson.toTree(action), builder);
     }
 
-    private static Action toAction(ActionKind kind, JsonNode json)
-    {
-        try {
-            return ActionJson.fromTree(kind, json);
-        }
-        catch (JsonProcessingException e) {
-            throw new TrinoException(DELTAFORGE_INVALID_LOG, "A checkpoint holds a damaged %s action: %s".formatted(kind.logName(), json), e);
-        }
-    }
-
     private static JsonNode toJson(DeltaType type, Block block, int blockPosition)
     {
         if (block.isNull(blockPosition)) {
@@ -185,7 +174,8 @@ final class CheckpointColumns
         ValueBlock values = block.getUnderlyingValueBlock();
         int position = block.getUnderlyingValuePosition(blockPosition);
         return switch (type) {
-            case DeltaStruct(List<DeltaField> fields) -> {
+            case DeltaStruct struct -> {
+                List<DeltaField> fields = struct.fields();
                 SqlRow row = ((RowBlock) values).getRow(position);
                 ObjectNode node = NODES.objectNode();
                 for (int index = 0; index < fields.size(); index++) {
@@ -223,7 +213,8 @@ final class CheckpointColumns
             return;
         }
         switch (type) {
-            case DeltaStruct(List<DeltaField> fields) -> ((RowBlockBuilder) builder).buildEntry(builders -> {
+            case DeltaStruct struct -> ((RowBlockBuilder) builder).buildEntry(builders -> {
+                List<DeltaField> fields = struct.fields();
                 for (int index = 0; index < fields.size(); index++) {
                     write(fields.get(index).type(), node.path(fields.get(index).name()), builders.get(index));
                 }

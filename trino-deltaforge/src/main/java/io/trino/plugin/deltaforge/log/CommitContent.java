@@ -1,6 +1,5 @@
 package io.trino.plugin.deltaforge.log;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,6 +13,7 @@ import io.trino.plugin.deltaforge.log.table.ClusteringKeys;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.log.table.TableProperties;
 import io.trino.plugin.deltaforge.log.table.WriteKind;
+import io.trino.plugin.deltaforge.schema.JsonTrees;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -171,11 +171,11 @@ record CommitContent(
             return -1;
         }
         try {
-            JsonNode mark = ActionJson.parseTree(domain.get()).required(HIGH_WATER_MARK);
+            JsonNode mark = JsonTrees.parse("the domain", domain.get()).required(HIGH_WATER_MARK);
             checkArgument(mark.canConvertToLong(), "not a number");
             return mark.longValue();
         }
-        catch (JsonProcessingException | IllegalArgumentException e) {
+        catch (IllegalArgumentException e) {
             throw storage.invalidLog("domain %s holds %s".formatted(ROW_TRACKING_DOMAIN, domain.get()), e);
         }
     }

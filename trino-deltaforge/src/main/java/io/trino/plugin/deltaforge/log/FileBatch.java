@@ -95,7 +95,17 @@ public final class FileBatch
      */
     public long recordCount(int position)
     {
-        return Math.max(UNKNOWN, columns.recordCounts().values()[position]);
+        long count = columns.recordCounts().values()[position];
+        return count < deletedRows(position) ? UNKNOWN : count;
+    }
+
+    /**
+     * The rows that are not deleted, or {@link ColumnBounds#UNKNOWN}.
+     */
+    public long liveRows(int position)
+    {
+        long count = recordCount(position);
+        return count == UNKNOWN ? UNKNOWN : count - deletedRows(position);
     }
 
     public long deletedRows(int position)
@@ -148,7 +158,7 @@ public final class FileBatch
     {
         FileIdentities identities = columns.identities();
         return new AddFile(
-                identities.path(position).orElseThrow(() -> storage.invalidLog("an add action has no path", null)),
+                identities.path(position).orElseThrow(() -> storage.damaged(segment.file(), "an add action has no path", null)),
                 partitionValues(position),
                 size(position),
                 identities.modificationTime(position),
@@ -223,7 +233,7 @@ public final class FileBatch
     private ColumnBounds partitionBounds(FieldPath column)
     {
         Bounds values = columns.partitionBounds(column.column());
-        values.invalid().stream().filter(live::get).forEach(position -> PartitionValues.parse(column.column(), PartitionValues.text(column.column(), partitionValues(position))));
+        values.invalid().stream().filter(live::get).forEach(position -> file(position).partitionValue(column.column(), storage.table()));
         return values.values();
     }
 }

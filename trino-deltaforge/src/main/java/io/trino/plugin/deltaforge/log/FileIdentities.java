@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.log;
 import io.trino.plugin.deltaforge.log.LogCache.Retained;
 import io.trino.plugin.deltaforge.log.action.DeletionVectorDescriptor;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.schema.Micros;
 import io.trino.spi.Page;
 import io.trino.spi.block.Block;
 
@@ -45,7 +46,8 @@ record FileIdentities(Page page)
 
     long modificationTime(int position)
     {
-        return bigint(page.getBlock(1), position).orElse(0);
+        long millis = bigint(page.getBlock(1), position).orElse(0);
+        return Micros.fitsZoned(millis) ? millis : 0;
     }
 
     OptionalLong baseRowId(int position)
@@ -66,6 +68,23 @@ record FileIdentities(Page page)
                 integer(page.getBlock(6), position),
                 integer(page.getBlock(7), position).orElse(0),
                 bigint(page.getBlock(8), position).orElse(0)));
+    }
+
+    /**
+     * A deletion vector that lost a field must not pass for none, or its rows would come back.
+     */
+    boolean hasWholeVectors()
+    {
+        for (int position = 0; position < page.getPositionCount(); position++) {
+            boolean absent = page.getBlock(4).isNull(position);
+            if (absent != page.getBlock(5).isNull(position) || absent != page.getBlock(7).isNull(position) || absent != page.getBlock(8).isNull(position)) {
+                return false;
+            }
+            if (!absent && (integer(page.getBlock(6), position).orElse(0) < 0 || integer(page.getBlock(7), position).orElseThrow() < 0 || bigint(page.getBlock(8), position).orElseThrow() < 0)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

@@ -17,7 +17,6 @@ import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 import static io.trino.plugin.deltaforge.log.CheckpointColumns.ADD;
@@ -99,15 +98,19 @@ record JsonSegment(LogFile file)
         /**
          * Returns the adds that a later action supersedes, and enters the keys of this commit among those of later ones.
          */
-        BitSet supersede(Set<FileKey> later)
+        BitSet supersede(LaterActions later)
         {
             BitSet superseded = new BitSet();
             int position = adds.getPositionCount();
             for (int line = keys.size() - 1; line >= 0; line--) {
-                boolean last = later.add(keys.get(line));
+                FileKey key = keys.get(line);
                 if (isAdd.get(line)) {
                     position--;
-                    superseded.set(position, !last);
+                    superseded.set(position, later.supersede(key));
+                    later.enterAdd(key);
+                }
+                else {
+                    later.enterRemove(key);
                 }
             }
             return superseded;

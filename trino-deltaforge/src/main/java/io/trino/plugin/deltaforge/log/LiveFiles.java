@@ -1,14 +1,10 @@
 package io.trino.plugin.deltaforge.log;
 
 import com.google.common.collect.Lists;
-import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
-import it.unimi.dsi.fastutil.ints.IntSet;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -31,18 +27,16 @@ record LiveFiles(List<Part> parts, int commitCount)
         if (commitCount == commits.size()) {
             return this;
         }
-        Set<FileKey> touched = new HashSet<>();
+        LaterActions later = new LaterActions();
         List<Part> added = new ArrayList<>();
         List<JsonSegment> newestFirst = Lists.transform(commits.subList(commitCount, commits.size()).reversed(), JsonSegment::new);
         storage.workers().map(newestFirst, segment -> segment.actions(storage)).forEach(actions -> {
-            BitSet superseded = actions.supersede(touched);
+            BitSet superseded = actions.supersede(later);
             if (superseded.cardinality() < actions.adds().getPositionCount()) {
                 added.add(new Part(actions.segment(), superseded));
             }
         });
-        IntSet hashes = new IntOpenHashSet(touched.size());
-        touched.forEach(key -> hashes.add(key.path().hashCode()));
-        Stream<Part> kept = touched.isEmpty() ? parts.stream() : storage.workers().map(parts, part -> part.supersede(storage, touched, hashes));
+        Stream<Part> kept = later.isEmpty() ? parts.stream() : storage.workers().map(parts, part -> part.supersede(storage, later));
         return new LiveFiles(Stream.concat(kept, added.reversed().stream()).toList(), commits.size());
     }
 
@@ -51,13 +45,13 @@ record LiveFiles(List<Part> parts, int commitCount)
      */
     record Part(Segment segment, BitSet superseded)
     {
-        private Part supersede(LogStorage storage, Set<FileKey> touched, IntSet touchedHashes)
+        private Part supersede(LogStorage storage, LaterActions later)
         {
             SegmentColumns columns = new SegmentColumns(storage, segment);
             int[] hashes = columns.pathHashes().values();
             BitSet changed = (BitSet) superseded.clone();
             for (int position = 0; position < hashes.length; position++) {
-                if (touchedHashes.contains(hashes[position]) && columns.identities().key(position).filter(touched::contains).isPresent()) {
+                if (later.mayName(hashes[position]) && columns.identities().key(position).filter(later::supersede).isPresent()) {
                     changed.set(position);
                 }
             }

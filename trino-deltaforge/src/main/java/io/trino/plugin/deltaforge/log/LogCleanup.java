@@ -1,12 +1,14 @@
 package io.trino.plugin.deltaforge.log;
 
 import io.trino.filesystem.Location;
+import io.trino.plugin.deltaforge.log.action.ActionKind;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.log.table.TableProperties;
 import io.trino.spi.TrinoException;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +49,8 @@ record LogCleanup(LogStorage storage, TableDefinition definition)
         // From now on the checkpoint is the only record of the versions before it, so it must be readable
         Checkpoint.Content content = base.get().read(storage);
         content.table().toDefinition(storage);
-        content.segments().forEach(segment -> segment.read(storage, List.of(CheckpointColumns.addField("path")), _ -> {}));
+        content.segments().forEach(segment -> segment.readWithStatistics(storage, CheckpointRows.COPIED_FIELDS, _ -> {}));
+        content.files().forEach(file -> storage.readActions(file, EnumSet.of(ActionKind.REMOVE), _ -> {}));
 
         try {
             storage.fileSystem().deleteFiles(commits);

@@ -1,10 +1,13 @@
 package io.trino.plugin.deltaforge.log;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.exc.InvalidNullException;
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.google.common.base.Strings;
 import com.google.common.hash.Hashing;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
+import io.trino.filesystem.TrinoInputFile;
 import io.trino.plugin.deltaforge.log.LogCache.Key;
 import io.trino.plugin.deltaforge.log.LogCache.Retained;
 import io.trino.plugin.deltaforge.log.action.Action;
@@ -87,6 +90,23 @@ record LogStorage(TrinoFileSystem fileSystem, Location table, ParquetFiles parqu
         return readStart(commit.location(), STAMPED_BYTES).filter(bytes -> stamp(bytes) == commit.stamp()).isPresent();
     }
 
+    /**
+     * A checkpoint may be written again, with its rows in another order.
+     */
+    boolean isAsListed(LogFile file)
+    {
+        try {
+            TrinoInputFile current = fileSystem.newInputFile(file.location());
+            return current.length() == file.length() && current.lastModified().toEpochMilli() == file.stamp();
+        }
+        catch (FileNotFoundException _) {
+            return false;
+        }
+        catch (IOException e) {
+            throw readFailure(file.location(), e);
+        }
+    }
+
     boolean exists(Location location)
     {
         try {
@@ -132,7 +152,14 @@ record LogStorage(TrinoFileSystem fileSystem, Location table, ParquetFiles parqu
         try {
             if (!file.isJson()) {
                 List<ActionKind> channels = List.copyOf(kinds);
-                readPages(file, CheckpointColumns.request(channels), page -> CheckpointColumns.toActions(channels, page, consumer));
+                readPages(file, CheckpointColumns.request(channels), page -> {
+                    try {
+                        CheckpointColumns.toActions(channels, page, consumer);
+                    }
+                    catch (JsonProcessingException e) {
+                        throw damaged(file, e);
+                    }
+                });
                 return;
             }
             Optional<Content> content = cache.find(new Key<>(Content.class, file));
@@ -141,7 +168,7 @@ record LogStorage(TrinoFileSystem fileSystem, Location table, ParquetFiles parqu
             }
         }
         catch (JsonProcessingException e) {
-            throw invalidLog("%s is damaged (%s)".formatted(file.location().fileName(), e.getOriginalMessage()), e);
+            throw damaged(file, e);
         }
         catch (IOException e) {
             throw readFailure(file.location(), e);
@@ -166,6 +193,21 @@ record LogStorage(TrinoFileSystem fileSystem, Location table, ParquetFiles parqu
     TrinoException invalidLog(String problem, Throwable cause)
     {
         return new TrinoException(DELTAFORGE_INVALID_LOG, "The log of table %s is invalid: %s".formatted(table, problem), cause);
+    }
+
+    TrinoException damaged(LogFile file, String problem, Throwable cause)
+    {
+        return invalidLog("%s is damaged (%s). Restore it from a backup.".formatted(file.location().fileName(), problem), cause);
+    }
+
+    private TrinoException damaged(LogFile file, JsonProcessingException cause)
+    {
+        String problem = switch (cause) {
+            case InvalidNullException missing -> "an action has no " + missing.getPropertyName();
+            case ValueInstantiationException invalid when invalid.getCause() != null && invalid.getCause().getMessage() != null -> invalid.getCause().getMessage();
+            default -> cause.getOriginalMessage();
+        };
+        return damaged(file, problem, cause);
     }
 
     TrinoException replacedWhileRead()

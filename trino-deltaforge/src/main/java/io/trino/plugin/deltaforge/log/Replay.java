@@ -1,17 +1,16 @@
 package io.trino.plugin.deltaforge.log;
 
-import com.google.common.collect.ContiguousSet;
 import io.airlift.log.Logger;
 import io.trino.plugin.deltaforge.log.LogCache.Key;
-import io.trino.plugin.deltaforge.log.action.ActionJson;
+import io.trino.plugin.deltaforge.schema.JsonTrees;
 import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.spi.TrinoException;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.LongStream;
 
 import static io.trino.spi.StandardErrorCode.INVALID_ARGUMENTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -66,7 +65,7 @@ final class Replay
                 // A bulk delete keeps no order, though, so a listing that goes further has the last word.
                 if ((listing.isPresent() && version <= lastVersion)
                         || cached.lastCommit().filter(storage::isUnchanged).isEmpty()
-                        || !listing.map(files -> files.holds(cached.firstVersion(), oldest)).orElseGet(() -> storage.exists(oldest.location()))) {
+                        || !listing.map(files -> files.holds(cached.firstVersion(), oldest)).orElseGet(() -> isStillThere(cached))) {
                     break;
                 }
                 return Optional.of(newer.isEmpty() ? cached : cached.advance(storage, newer));
@@ -74,6 +73,11 @@ final class Replay
             newer.add(commit.get());
         }
         return Optional.empty();
+    }
+
+    private boolean isStillThere(TableState cached)
+    {
+        return cached.checkpointFiles().isEmpty() ? storage.exists(cached.oldestFile().location()) : storage.isAsListed(cached.oldestFile());
     }
 
     private Optional<TableState> load(OptionalLong wanted)
@@ -129,7 +133,7 @@ final class Replay
      */
     private TableState replay(Checkpoint.Content checkpoint, long firstCommit, long version)
     {
-        List<LogFile> commits = storage.workers().map(ContiguousSet.closedOpen(firstCommit, version + 1), storage::commit).toList();
+        List<LogFile> commits = storage.workers().map(() -> LongStream.rangeClosed(firstCommit, version).iterator(), storage::commit).toList();
         return TableState.of(storage, version, checkpoint, commits);
     }
 
@@ -137,9 +141,9 @@ final class Replay
     {
         try {
             byte[] hint = storage.readStart(storage.hintLocation(), MAX_HINT_BYTES).orElse(new byte[0]);
-            return ActionJson.parseTree(new String(hint, UTF_8)).path("version").asLong();
+            return JsonTrees.parse("the hint", new String(hint, UTF_8)).path("version").asLong();
         }
-        catch (IOException _) {
+        catch (IllegalArgumentException _) {
             // The hint only shortens the listing
             return 0;
         }

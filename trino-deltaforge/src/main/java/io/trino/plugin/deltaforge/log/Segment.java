@@ -15,6 +15,8 @@ import java.util.function.Consumer;
 sealed interface Segment
         permits JsonSegment, ParquetSegment
 {
+    LogFile file();
+
     /**
      * Equal for segments with the same rows.
      */

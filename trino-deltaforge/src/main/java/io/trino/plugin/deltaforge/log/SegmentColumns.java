@@ -8,6 +8,7 @@ import io.trino.plugin.deltaforge.log.action.LogPaths;
 import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.schema.Limits;
 import io.trino.plugin.deltaforge.statistics.ColumnBounds;
 import io.trino.plugin.deltaforge.statistics.PartitionValues;
 import io.trino.plugin.deltaforge.statistics.StatisticsLayout;
@@ -55,7 +56,7 @@ final class SegmentColumns
         this.segment = segment;
         sizes = memoize(() -> cached(Sizes.class, "", this::readSizes));
         recordCounts = memoize(() -> cached(RecordCounts.class, "", () -> RecordCounts.of(readStatistics(List.of(), new StatisticsLayout(List.of())))));
-        identities = memoize(() -> cached(FileIdentities.class, "", () -> new FileIdentities(read(FileIdentities.FIELDS))));
+        identities = memoize(() -> cached(FileIdentities.class, "", this::readIdentities));
         providers = memoize(() -> cached(Texts.class, "", () -> RepeatedValues.texts(storage, segment, addField("clusteringProvider"))));
         tags = memoize(() -> maps("tags"));
         partitionValues = memoize(() -> maps("partitionValues"));
@@ -175,12 +176,26 @@ final class SegmentColumns
 
     private Sizes readSizes()
     {
-        Page page = read(List.of(addField("size"), addField("deletionVector", "cardinality")));
+        Page page = read(List.of(addField("size"), addField("deletionVector", "cardinality"), addField("dataChange")));
         BitSet adds = new BitSet(page.getPositionCount());
         for (int position = 0; position < page.getPositionCount(); position++) {
-            adds.set(position, !page.getBlock(0).isNull(position));
+            // Either field shows an add, so that one without a size is not passed over. The path would cost far more to read.
+            adds.set(position, !page.getBlock(0).isNull(position) || !page.getBlock(2).isNull(position));
         }
-        return new Sizes(adds, toLongs(page.getBlock(0), 0), Nulls.hasOnlyNulls(page.getBlock(1)) ? new long[0] : toLongs(page.getBlock(1), 0));
+        Sizes files = new Sizes(adds, toLongs(page.getBlock(0), UNKNOWN), Nulls.hasOnlyNulls(page.getBlock(1)) ? new long[0] : toLongs(page.getBlock(1), 0));
+        if (!adds.stream().allMatch(position -> Limits.isFileSize(files.bytes()[position]) && files.deletedRows(position) >= 0)) {
+            throw storage.damaged(segment.file(), "an add action has no valid size or count of deleted rows", null);
+        }
+        return files;
+    }
+
+    private FileIdentities readIdentities()
+    {
+        FileIdentities files = new FileIdentities(read(FileIdentities.FIELDS));
+        if (!files.hasWholeVectors()) {
+            throw storage.damaged(segment.file(), "a field of a deletion vector is missing or negative", null);
+        }
+        return files;
     }
 
     private Page read(List<FieldPath> fields)

@@ -8,8 +8,6 @@ import io.trino.plugin.deltaforge.log.table.WriteKind;
 import io.trino.spi.TrinoException;
 
 import java.time.Instant;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -71,15 +69,7 @@ public final class TableLog
     }
 
     /**
-     * The actions of one commit, in the order of its lines.
-     */
-    public List<Action> actions(long version)
-    {
-        return storage.actions(storage.commit(version), EnumSet.allOf(ActionKind.class));
-    }
-
-    /**
-     * As {@link #actions}, for some kinds only and without holding them all.
+     * Gives some kinds of actions of one commit, in the order of its lines.
      */
     public void forEachAction(long version, Set<ActionKind> kinds, Consumer<Action> consumer)
     {

@@ -10,7 +10,6 @@ import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.plugin.deltaforge.schema.TrinoTypes;
-import io.trino.plugin.deltaforge.statistics.PartitionValues;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.type.LongTimestampWithTimeZone;
 import io.trino.spi.type.Type;
@@ -183,7 +182,7 @@ public record ScanColumn(FieldPath path, Source source, Disclosure disclosure)
     Object valueIn(Location table, AddFile file)
     {
         return switch (source) {
-            case PARTITION -> PartitionValues.parse(path.column(), PartitionValues.text(path.column(), file.partitionValues()));
+            case PARTITION -> file.partitionValue(path.column(), table);
             case PATH -> utf8Slice(file.location(table).toString());
             case FILE_SIZE -> file.size();
             case FILE_MODIFIED_TIME -> LongTimestampWithTimeZone.fromEpochMillisAndFraction(file.modificationTime(), 0, UTC_KEY);

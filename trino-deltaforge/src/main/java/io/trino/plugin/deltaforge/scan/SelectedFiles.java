@@ -26,8 +26,7 @@ public record SelectedFiles(FileBatch batch, int considered, int[] positions, In
      */
     public long liveRows(int position)
     {
-        long records = batch.recordCount(position);
-        return records < 0 ? UNKNOWN : records - batch.deletedRows(position);
+        return batch.liveRows(position);
     }
 
     /**

@@ -5,6 +5,8 @@ import io.trino.spi.block.Block;
 import io.trino.spi.block.RowBlock;
 
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -28,6 +30,14 @@ public record FieldPath(List<DeltaField> fields)
     public FieldPath child(DeltaField field)
     {
         return new FieldPath(ImmutableList.<DeltaField>builder().addAll(fields).add(field).build());
+    }
+
+    /**
+     * The column, each struct on the way, and this path.
+     */
+    public Stream<FieldPath> withParents()
+    {
+        return IntStream.rangeClosed(1, fields.size()).mapToObj(length -> new FieldPath(fields.subList(0, length)));
     }
 
     public DeltaField column()
@@ -58,7 +68,7 @@ public record FieldPath(List<DeltaField> fields)
         Block values = columnValues;
         for (int depth = 1; depth < fields.size(); depth++) {
             DeltaStruct parent = (DeltaStruct) fields.get(depth - 1).type();
-            values = RowBlock.getRowFieldsFromBlock(values).get(parent.fields().indexOf(fields.get(depth)));
+            values = RowBlock.getRowFieldsFromBlock(values).get(parent.indexOf(fields.get(depth)));
         }
         return values;
     }

@@ -34,7 +34,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
-import static io.trino.plugin.base.util.JsonUtils.jsonFactory;
+import static io.trino.parquet.spark.VariantUtil.SIZE_LIMIT;
+import static io.trino.plugin.base.util.JsonUtils.jsonFactoryBuilder;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
 import static io.trino.spi.StandardErrorCode.INVALID_CAST_ARGUMENT;
 import static io.trino.spi.type.TypeUtils.writeNativeValue;
@@ -47,7 +48,7 @@ import static java.time.ZoneOffset.UTC;
  */
 public final class VariantJson
 {
-    private static final JsonFactory JSON_FACTORY = jsonFactory();
+    private static final JsonFactory JSON_FACTORY = jsonFactoryBuilder().streamReadConstraints(Limits.json().build()).build();
 
     private VariantJson() {}
 
@@ -121,13 +122,21 @@ public final class VariantJson
         catch (RuntimeException e) {
             throw new TrinoException(DELTAFORGE_BAD_DATA, "Cannot show a variant as JSON: " + e.getMessage(), e);
         }
+        catch (StackOverflowError _) {
+            // The library recurses, and has no limit of its own
+            throw new TrinoException(DELTAFORGE_BAD_DATA, "Cannot show a variant as JSON: it nests more than %s levels".formatted(Limits.JSON_DEPTH));
+        }
     }
 
     private static Variant parse(Slice json)
     {
         try (JsonParser parser = JSON_FACTORY.createParser(json.byteArray(), json.byteArrayOffset(), json.length())) {
             parser.nextToken();
-            return parse(parser);
+            Variant variant = parse(parser);
+            if (variant.data().length() > SIZE_LIMIT) {
+                throw new JsonParseException(parser, "it takes more than %s MB".formatted(SIZE_LIMIT >> 20));
+            }
+            return variant;
         }
         catch (IOException e) {
             throw new TrinoException(INVALID_CAST_ARGUMENT, "Cannot store JSON as a variant: " + e.getMessage(), e);

@@ -10,6 +10,7 @@ import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaType;
+import io.trino.plugin.deltaforge.schema.Limits;
 import io.trino.plugin.deltaforge.statistics.ValueText.Timestamp;
 
 import java.io.IOException;
@@ -21,8 +22,8 @@ import java.time.format.DateTimeFormatter;
 import static io.airlift.slice.Slices.EMPTY_SLICE;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.plugin.base.util.JsonUtils.jsonFactoryBuilder;
+import static io.trino.plugin.deltaforge.schema.Micros.toDateTime;
 import static io.trino.plugin.deltaforge.statistics.ValueText.parseTimestamp;
-import static io.trino.plugin.deltaforge.statistics.ValueText.toDateTime;
 import static java.time.ZoneOffset.UTC;
 import static java.util.Locale.ROOT;
 
@@ -31,7 +32,10 @@ import static java.util.Locale.ROOT;
  */
 final class JsonValues
 {
-    static final JsonFactory JSON = jsonFactoryBuilder().enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS).build();
+    static final JsonFactory JSON = jsonFactoryBuilder()
+            .streamReadConstraints(Limits.json().maxTokenCount(Limits.JSON_TOKENS).build())
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
 
     private static final DateTimeFormatter MILLISECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", ROOT);
     private static final long MICROS_PER_MINUTE = 60_000_000;

@@ -3,16 +3,11 @@ package io.trino.plugin.deltaforge.statistics;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaType;
+import io.trino.plugin.deltaforge.schema.Micros;
 import io.trino.spi.type.Decimals;
 import io.trino.spi.type.LongTimestampWithTimeZone;
 
 import java.util.Optional;
-
-import static io.trino.spi.type.TimeZoneKey.UTC_KEY;
-import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_MILLISECOND;
-import static io.trino.spi.type.Timestamps.PICOSECONDS_PER_MICROSECOND;
-import static java.lang.Math.floorDiv;
-import static java.lang.Math.floorMod;
 
 /**
  * Maps the values of a type to longs that compare as SQL compares the values. NaN is above everything.
@@ -51,10 +46,7 @@ enum LongOrder
             case BOOLEAN -> (boolean) value ? 1 : 0;
             case FLOAT -> flipNegative(Float.floatToIntBits(Float.intBitsToFloat((int) (long) value) + 0.0f), Integer.MAX_VALUE);
             case DOUBLE -> flipNegative(Double.doubleToLongBits((double) value + 0.0), Long.MAX_VALUE);
-            case ZONED_TIMESTAMP -> {
-                LongTimestampWithTimeZone timestamp = (LongTimestampWithTimeZone) value;
-                yield timestamp.getEpochMillis() * MICROSECONDS_PER_MILLISECOND + timestamp.getPicosOfMilli() / PICOSECONDS_PER_MICROSECOND;
-            }
+            case ZONED_TIMESTAMP -> Micros.of((LongTimestampWithTimeZone) value);
         };
     }
 
@@ -65,10 +57,7 @@ enum LongOrder
             case BOOLEAN -> key != 0;
             case FLOAT -> flipNegative(key, Integer.MAX_VALUE);
             case DOUBLE -> Double.longBitsToDouble(flipNegative(key, Long.MAX_VALUE));
-            case ZONED_TIMESTAMP -> LongTimestampWithTimeZone.fromEpochMillisAndFraction(
-                    floorDiv(key, MICROSECONDS_PER_MILLISECOND),
-                    floorMod(key, MICROSECONDS_PER_MILLISECOND) * PICOSECONDS_PER_MICROSECOND,
-                    UTC_KEY);
+            case ZONED_TIMESTAMP -> Micros.toZoned(key);
         };
     }
 

@@ -4,11 +4,11 @@ import io.airlift.slice.Slice;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
+import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.spi.TrinoException;
 import io.trino.spi.block.Block;
 
-import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -22,13 +22,13 @@ import java.util.function.IntConsumer;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.Slices.utf8Slice;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
+import static io.trino.plugin.deltaforge.schema.Micros.toDateTime;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.EXACT;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.NO_NULLS;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.ONLY_NULLS;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
 import static io.trino.plugin.deltaforge.statistics.ValueText.parseTimestamp;
-import static io.trino.plugin.deltaforge.statistics.ValueText.toDateTime;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static io.trino.spi.type.TypeUtils.readNativeValue;
 import static java.util.Locale.ROOT;
@@ -51,7 +51,8 @@ public final class PartitionValues
         if (partitionValues.containsKey(column.physicalName())) {
             return partitionValues.get(column.physicalName());
         }
-        return partitionValues.keySet().stream().filter(column.physicalName()::equalsIgnoreCase).findFirst().map(partitionValues::get).orElse(null);
+        String name = DeltaStruct.fold(column.physicalName());
+        return partitionValues.keySet().stream().filter(key -> DeltaStruct.fold(key).equals(name)).findFirst().map(partitionValues::get).orElse(null);
     }
 
     /**
@@ -79,7 +80,7 @@ public final class PartitionValues
     }
 
     /**
-     * The log cannot tell an empty string from null, so both give null.
+     * Refuses a value that would read back as another.
      */
     public static String format(DeltaType type, Block block, int position)
     {
@@ -127,12 +128,12 @@ public final class PartitionValues
                 checkArgument(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"), "not a boolean");
                 yield Boolean.parseBoolean(text);
             }
-            case DeltaPrimitive.BYTE -> (long) new BigDecimal(text).byteValueExact();
-            case DeltaPrimitive.SHORT -> (long) new BigDecimal(text).shortValueExact();
-            case DeltaPrimitive.INTEGER -> (long) new BigDecimal(text).intValueExact();
-            case DeltaPrimitive.LONG -> new BigDecimal(text).longValueExact();
-            case DeltaPrimitive.FLOAT -> (long) Float.floatToIntBits(Float.parseFloat(text));
-            case DeltaPrimitive.DOUBLE -> Double.parseDouble(text);
+            case DeltaPrimitive.BYTE -> (long) ValueText.parseNumber(text).byteValueExact();
+            case DeltaPrimitive.SHORT -> (long) ValueText.parseNumber(text).shortValueExact();
+            case DeltaPrimitive.INTEGER -> (long) ValueText.parseNumber(text).intValueExact();
+            case DeltaPrimitive.LONG -> ValueText.parseNumber(text).longValueExact();
+            case DeltaPrimitive.FLOAT -> (long) Float.floatToIntBits(Float.parseFloat(javaSpelling(text)));
+            case DeltaPrimitive.DOUBLE -> Double.parseDouble(javaSpelling(text));
             case DeltaPrimitive.STRING, DeltaPrimitive.BINARY -> utf8Slice(text);
             case DeltaPrimitive.DATE -> ValueText.parseDate(text);
             case DeltaPrimitive.TIMESTAMP -> LongOrder.ZONED_TIMESTAMP.value(parseTimestamp(text).utcMicros());
@@ -141,12 +142,26 @@ public final class PartitionValues
         };
     }
 
+    // Spark reads these, and writers in Rust and Python print them
+    private static String javaSpelling(String number)
+    {
+        return switch (number.toLowerCase(ROOT)) {
+            case "inf", "+inf", "infinity", "+infinity" -> "Infinity";
+            case "-inf", "-infinity" -> "-Infinity";
+            case "nan" -> "NaN";
+            default -> number;
+        };
+    }
+
     private static String formatText(Slice bytes)
     {
+        if (bytes.length() == 0) {
+            throw new TrinoException(NOT_SUPPORTED, "A partition value cannot be empty, because every Delta reader takes that for NULL. Write NULLIF(value, '') if you mean NULL, or else another value.");
+        }
         String text = bytes.toStringUtf8();
         if (!utf8Slice(text).equals(bytes)) {
             throw new TrinoException(NOT_SUPPORTED, "A partition value must be valid UTF-8, because the log stores it as text. Encode the value first, for example with to_hex.");
         }
-        return text.isEmpty() ? null : text;
+        return text;
     }
 }

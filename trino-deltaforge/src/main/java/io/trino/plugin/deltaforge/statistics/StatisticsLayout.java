@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.google.common.collect.ImmutableList;
 import io.airlift.slice.Slice;
+import io.trino.plugin.deltaforge.schema.DeltaArray;
+import io.trino.plugin.deltaforge.schema.DeltaMap;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.DeltaType;
@@ -149,6 +151,8 @@ public final class StatisticsLayout
         Widening widening = Widening.of(column, stringPrefixLength);
         BoundsBuilder bounds = new BoundsBuilder(column.type(), statistics.getPositionCount());
         int typeFlags = typeHasNaN(type) ? MAY_HIDE_NAN : 0;
+        // A writer that copies the count from a Parquet footer takes empty collections and null elements for nulls
+        boolean overcounted = column.type() instanceof DeltaArray || column.type() instanceof DeltaMap;
         for (int position = 0; position < statistics.getPositionCount(); position++) {
             Object minimum = value(statistics, source.minimum(), position);
             Object maximum = value(statistics, source.maximum(), position);
@@ -157,7 +161,7 @@ public final class StatisticsLayout
 
             long rows = count(statistics, RECORD_COUNT_CHANNEL, position);
             long nulls = count(statistics, source.nullCount(), position);
-            if (rows != UNKNOWN && (nulls > rows || (nulls == rows && (minimum != null || maximum != null)))) {
+            if (rows != UNKNOWN && (nulls > rows || (nulls == rows && (overcounted || minimum != null || maximum != null)))) {
                 nulls = UNKNOWN;
             }
             int flags = typeFlags | (nulls == 0 ? NO_NULLS : 0) | (nulls == rows && rows != UNKNOWN ? ONLY_NULLS : 0);

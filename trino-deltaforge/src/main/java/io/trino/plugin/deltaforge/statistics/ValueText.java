@@ -1,6 +1,8 @@
 package io.trino.plugin.deltaforge.statistics;
 
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
+import io.trino.plugin.deltaforge.schema.Limits;
+import io.trino.plugin.deltaforge.schema.Micros;
 import io.trino.spi.type.Decimals;
 import io.trino.spi.type.Int128;
 
@@ -8,7 +10,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -17,8 +18,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static io.trino.spi.type.Timestamps.MICROSECONDS_PER_SECOND;
 import static io.trino.spi.type.Timestamps.NANOSECONDS_PER_MICROSECOND;
 import static java.lang.Math.addExact;
-import static java.lang.Math.floorDiv;
-import static java.lang.Math.floorMod;
 import static java.lang.Math.multiplyExact;
 import static java.lang.Math.toIntExact;
 import static java.time.ZoneOffset.UTC;
@@ -34,11 +33,17 @@ final class ValueText
 
     private ValueText() {}
 
-    static Object parseDecimal(String text, DeltaDecimal type, RoundingMode rounding)
+    static BigDecimal parseNumber(String text)
     {
+        checkArgument(text.length() <= Limits.NUMBER_LENGTH, "too long");
         BigDecimal value = new BigDecimal(text);
         checkArgument(value.scale() >= -MAX_SCALE && value.scale() <= MAX_SCALE, "out of range");
-        BigInteger unscaled = value.setScale(type.scale(), rounding).unscaledValue();
+        return value;
+    }
+
+    static Object parseDecimal(String text, DeltaDecimal type, RoundingMode rounding)
+    {
+        BigInteger unscaled = parseNumber(text).setScale(type.scale(), rounding).unscaledValue();
         checkArgument(!Decimals.overflows(unscaled, type.precision()), "out of range");
         return type.precision() <= Decimals.MAX_SHORT_PRECISION ? (Object) unscaled.longValueExact() : Int128.valueOf(unscaled);
     }
@@ -76,11 +81,6 @@ final class ValueText
                 timeEnd == text.length() ? Optional.empty() : Optional.of(ZoneOffset.of(text.substring(timeEnd))));
     }
 
-    static LocalDateTime toDateTime(long micros)
-    {
-        return LocalDateTime.ofEpochSecond(floorDiv(micros, MICROSECONDS_PER_SECOND), floorMod(micros, MICROSECONDS_PER_SECOND) * NANOSECONDS_PER_MICROSECOND, UTC);
-    }
-
     private static long toMicros(long epochDay, LocalTime time)
     {
         return addExact(multiplyExact(epochDay, 86_400L * MICROSECONDS_PER_SECOND), time.toNanoOfDay() / NANOSECONDS_PER_MICROSECOND);
@@ -90,7 +90,7 @@ final class ValueText
     {
         long utcMicros()
         {
-            return Math.subtractExact(localMicros, (long) offset.orElse(UTC).getTotalSeconds() * MICROSECONDS_PER_SECOND);
+            return Micros.checkZoned(Math.subtractExact(localMicros, (long) offset.orElse(UTC).getTotalSeconds() * MICROSECONDS_PER_SECOND));
         }
     }
 }

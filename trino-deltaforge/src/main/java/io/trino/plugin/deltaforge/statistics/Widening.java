@@ -5,6 +5,7 @@ import io.airlift.slice.Slices;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.schema.SchemaJson;
 import io.trino.spi.type.Decimals;
 import io.trino.spi.type.Int128;
 
@@ -36,7 +37,7 @@ record Widening(UnaryOperator<Object> minimum, UnaryOperator<Object> maximum, bo
             case DeltaPrimitive.TIMESTAMP -> timestamps(LongOrder.ZONED_TIMESTAMP);
             case DeltaPrimitive.TIMESTAMP_NTZ -> timestamps(LongOrder.INTEGRAL);
             case DeltaPrimitive.FLOAT -> new Widening(Widening::floatBound, Widening::floatBound, false);
-            case DeltaPrimitive.DOUBLE -> doubles(column.fields().getLast().metadata().getOrDefault("delta.typeChanges", "").contains("\"float\""));
+            case DeltaPrimitive.DOUBLE -> doubles(column.fields().getLast().metadata().getOrDefault(SchemaJson.TYPE_CHANGES, "").contains("\"float\""));
             case DeltaDecimal decimal -> new Widening(value -> decimalBound(value, -1, decimal), value -> decimalBound(value, 1, decimal), true);
             default -> NONE;
         };

@@ -81,6 +81,16 @@ final class TestChangeFeed
     }
 
     @Test
+    void testRowsOfReplacedColumnsAreNotShownAsNulls()
+    {
+        assertUpdate("CREATE TABLE reborn WITH (%s, column_mapping_mode = 'NAME') AS SELECT 1 id".formatted(FEED), 1);
+        assertUpdate("TRUNCATE TABLE reborn");
+        assertUpdate("CREATE OR REPLACE TABLE reborn WITH (column_mapping_mode = 'NAME') AS SELECT 2 id", 1);
+        assertQueryFails("SELECT * FROM TABLE(system.table_changes('test', 'reborn', 0))", "Cannot read the changes of version 1 .* none of its present columns then.*");
+        assertQuery("SELECT id, _change_type FROM TABLE(system.table_changes('test', 'reborn', 1))", "VALUES (2, 'insert')");
+    }
+
+    @Test
     void testGapsAreRefused()
             throws IOException
     {

@@ -17,6 +17,7 @@ import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.schema.Limits;
 import io.trino.spi.connector.ConnectorPageSource;
 import io.trino.testing.MaterializedResult;
 import org.junit.jupiter.api.Test;
@@ -40,6 +41,34 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 final class TestRowChanges
         extends AbstractChangeTest
 {
+    @Test
+    void testEmptyPartitionValueIsRefused()
+    {
+        assertUpdate("CREATE TABLE blank WITH (partitioned_by = ARRAY['p']) AS SELECT 1 n, 'a' p", 1);
+        for (String statement : List.of("INSERT INTO blank VALUES (2, 'b'), (3, '')", "UPDATE blank SET p = ''")) {
+            assertQueryFails(statement, "A partition value cannot be empty.*");
+        }
+        assertUpdate("INSERT INTO blank VALUES (4, NULLIF('', ''))", 1);
+        assertQuery("SELECT * FROM blank", "VALUES (1, 'a'), (4, NULL)");
+    }
+
+    @Test
+    void testNamesThatDifferInADot()
+    {
+        assertUpdate("CREATE TABLE turkish WITH (partitioned_by = ARRAY['kır']) AS SELECT 1 kir, 2 \"kır\", CAST(ROW(3) AS row(\"İl\" integer)) r", 1);
+        assertQuery("SELECT a, b, c[1], path LIKE '%=2/%' FROM (SELECT *, \"$path\" FROM turkish) t(a, b, c, path)", "VALUES (1, 2, 3, true)");
+    }
+
+    @Test
+    void testDeepestType()
+    {
+        String value = Stream.iterate("n", "ARRAY[%s]"::formatted).skip(Limits.TYPE_DEPTH).findFirst().orElseThrow();
+        assertUpdate("CREATE TABLE deep WITH (checkpoint_interval = 1) AS SELECT n, %s c FROM (VALUES 1, 2) t(n)".formatted(value), 2);
+        assertUpdate("DELETE FROM deep WHERE n = 1", 1);
+        assertQuery("SELECT c%s FROM deep".formatted("[1]".repeat(Limits.TYPE_DEPTH)), "VALUES 2");
+        assertQueryFails("CREATE TABLE deeper AS SELECT ARRAY[c] c FROM deep", "The type of column c nests more than 100 rows, arrays and maps.*");
+    }
+
     private static final String VECTORS = "deletion_vectors_enabled = true";
     private static final String COPIES = "deletion_vectors_enabled = false";
 

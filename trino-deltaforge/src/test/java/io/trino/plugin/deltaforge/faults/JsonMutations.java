@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.collect.Streams;
-import io.trino.plugin.deltaforge.schema.SchemaJson;
+import io.trino.plugin.deltaforge.schema.JsonTrees;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 final class JsonMutations
 {
-    private static final List<String> ODD_VALUES = List.of("null", "-1", "2147483647", "\"\"", "\"x\"", "[]", "{}");
+    private static final List<String> ODD_VALUES = List.of("null", "-1", "0", "2147483647", "9223372036854775807", "\"\"", "\"x\"", "[]", "{}");
 
     record Mutation(String description, String text) {}
 
@@ -27,7 +27,7 @@ final class JsonMutations
 
     static Stream<Mutation> ofLines(List<String> lines)
     {
-        return IntStream.range(0, lines.size()).boxed().flatMap(index -> changes(SchemaJson.readTree(lines.get(index))).map(change -> {
+        return IntStream.range(0, lines.size()).boxed().flatMap(index -> changes(JsonTrees.parse("the text", lines.get(index))).map(change -> {
             List<String> changed = new ArrayList<>(lines);
             changed.set(index, change.result().toString());
             return new Mutation(change.description(), String.join("\n", changed));
@@ -44,10 +44,10 @@ final class JsonMutations
                 copy.set(index, change.result());
                 return new Change("/" + index + change.description(), copy);
             }));
-            case TextNode text when text.textValue().startsWith("{") -> changes(SchemaJson.readTree(text.textValue()))
+            case TextNode text when text.textValue().startsWith("{") -> changes(JsonTrees.parse("the text", text.textValue()))
                     .map(change -> new Change(change.description(), TextNode.valueOf(change.result().toString())));
             default -> Stream.empty();
         };
-        return Streams.concat(ODD_VALUES.stream().map(value -> new Change(" = " + value, SchemaJson.readTree(value))), inside);
+        return Streams.concat(ODD_VALUES.stream().map(value -> new Change(" = " + value, JsonTrees.parse("the text", value))), inside);
     }
 }

@@ -24,9 +24,11 @@ import java.util.Random;
 
 import static com.google.common.collect.MoreCollectors.onlyElement;
 import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
+import static io.trino.plugin.deltaforge.faults.Fuzzer.DAMAGES;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 
 /**
@@ -36,7 +38,6 @@ import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 final class TestDamagedFiles
         extends AbstractTestQueryFramework
 {
-    private static final int DAMAGES = Integer.getInteger("deltaforge.damages", 20);
     private static final String ROWS = "SELECT * FROM %s ORDER BY id";
 
     private int tables;
@@ -110,6 +111,29 @@ final class TestDamagedFiles
         assertQueryFails(ROWS.formatted(edit(original, 2, "(sizeInBytes.:)\\d+", "$12147483647")), ".*is damaged: the log gives it 2147483647 bytes.*");
     }
 
+    @Test
+    void testWrongSizeLosesNoRowUnnoticed()
+            throws IOException
+    {
+        String original = create("column_mapping_mode = 'NONE'");
+        String file = find(original, ".zstd.parquet");
+        for (String size : List.of("0", "100", "1000000000")) {
+            String table = edit(original, 2, "(\"size\":)\\d+", "$1" + size);
+            assertThatThrownBy(() -> computeActual(ROWS.formatted(table))).hasMessageContaining(file);
+        }
+    }
+
+    @Test
+    void testBadPartitionValueNamesItsFile()
+            throws IOException
+    {
+        assertUpdate("CREATE TABLE parted WITH (partitioned_by = ARRAY['p']) AS SELECT 1 id, 7 p", 1);
+        String table = edit("parted", 0, "\"p\":\"7\"", "\"p\":\"x\"");
+        for (String filter : List.of("true", "p > 0")) {
+            assertQueryFails("SELECT * FROM %s WHERE %s".formatted(table, filter), ".*/p=7/.*parquet: The log gives partition column p the value 'x'.*");
+        }
+    }
+
     /**
      * A commit has no checksum, so a changed value can be that of another valid table.
      */
@@ -133,7 +157,7 @@ final class TestDamagedFiles
         for (Damage damage : damages.subList(0, Math.min(DAMAGES, damages.size()))) {
             String table = copy(original, damage.file(), damage.mutation().text().getBytes(UTF_8));
             try {
-                computeActual("SELECT * FROM %s WHERE id > 3 AND name <> 'x' AND price > 1".formatted(table));
+                computeActual("SELECT *, \"$file_modified_time\" FROM %s WHERE id > 3 AND name <> 'x' AND price > 1".formatted(table));
                 computeActual("SELECT count(*) FROM " + table);
                 computeActual("SELECT * FROM \"%1$s$files\", \"%1$s$history\"".formatted(table));
                 computeActual("ALTER TABLE %s EXECUTE optimize(mode => 'full')".formatted(table));

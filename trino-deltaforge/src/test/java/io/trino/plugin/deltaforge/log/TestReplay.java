@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -316,10 +317,12 @@ final class TestReplay
                 """
                 {"future":{"a":[1]}}
 
-                {"add":{"path":"a","size":1,"partitionValues":null,"tags":null,"stats":null,"future":1},"remove":null}
+                {"add":{"path":"a","size":1,"dataChange":true,"partitionValues":null,"tags":null,"stats":null,"future":1},"remove":null}
                 {"commitInfo":{"operation":7,"operationParameters":{"auto":false}}}""");
         assertThat(paths(table.log.latest())).containsExactly("a");
-        assertThat(table.log.actions(1)).map(ActionKind::of).containsExactly(ActionKind.ADD, ActionKind.COMMIT_INFO);
+        List<Action> actions = new ArrayList<>();
+        table.log.forEachAction(1, EnumSet.allOf(ActionKind.class), actions::add);
+        assertThat(actions).map(ActionKind::of).containsExactly(ActionKind.ADD, ActionKind.COMMIT_INFO);
         assertThat(table.log.latest().commitInfo().orElseThrow().operationParameters()).isEqualTo(Map.of("auto", "false"));
 
         table.write("00000000000000000002.json", "{\"add\":{\"path\":\"b\"");

@@ -132,7 +132,7 @@ final class TestingTable
      */
     void writeCommit(long version, Action... actions)
     {
-        write(LogStorage.versionName(version) + ".json", new String(ActionJson.write(List.of(actions)), UTF_8));
+        write(LogStorage.versionName(version) + ".json", actions.length == 0 ? "{}" : new String(ActionJson.write(List.of(actions)), UTF_8));
     }
 
     void write(String name, String content)

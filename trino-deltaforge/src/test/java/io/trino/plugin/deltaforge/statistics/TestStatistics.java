@@ -1,5 +1,6 @@
 package io.trino.plugin.deltaforge.statistics;
 
+import io.trino.plugin.deltaforge.schema.DeltaArray;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
@@ -163,6 +164,22 @@ final class TestStatistics
     }
 
     @Test
+    void testInstantBeyondTrinosRange()
+    {
+        String json = json("\"2024-01-31T00:00:00.000Z\"", "\"+294247-01-10T04:00:54.775Z\"");
+        assertThat(matchValue(column(TIMESTAMP), json, "9999-01-01 00:00:00")).isEqualTo(SOME_ROWS);
+        assertThat(matchValue(column(TIMESTAMP), json, "2000-01-01 00:00:00")).isEqualTo(NO_ROWS);
+        assertThatThrownBy(() -> value(TIMESTAMP, "+294247-01-10 04:00:54")).isInstanceOf(TrinoException.class);
+    }
+
+    @Test
+    void testEmptyArraysMayBeCountedAsNulls()
+    {
+        assertThat(bounds(column(new DeltaArray(LONG, true)), "{\"numRecords\":2,\"nullCount\":{\"c\":2}}").hasOnlyNulls(0)).isFalse();
+        assertThat(bounds(column(new DeltaArray(LONG, true)), "{\"numRecords\":2,\"nullCount\":{\"c\":0}}").hasNoNulls(0)).isTrue();
+    }
+
+    @Test
     void testExactness()
     {
         assertThat(bounds(column(LONG), json("1", "2")).isExact(0)).isTrue();
@@ -188,6 +205,7 @@ final class TestStatistics
         assertThat(value(TIMESTAMP, "2024-01-31T12:00:00.123456Z")).isEqualTo(value(TIMESTAMP, "2024-01-31 12:00:00.123456"));
         assertThat(value(INTEGER, "1E2")).isEqualTo(100L);
         assertThat(value(INTEGER, "")).isNull();
+        assertThat(Stream.of("inf", "-inf", "nan").map(text -> value(DOUBLE, text))).containsExactly(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.NaN);
         assertThatThrownBy(() -> value(BYTE, "128")).isInstanceOf(TrinoException.class).hasMessage("The log gives partition column c the value '128', which is not a valid tinyint");
     }
 

@@ -35,6 +35,7 @@ public final class Bench
         STATEMENTS,
         REMOTE,
         GROWTH,
+        TENFOLD,
         WORKERS,
         MILLION,
     }
@@ -107,6 +108,7 @@ public final class Bench
             case STATEMENTS -> new Statements();
             case REMOTE -> new SlowStore();
             case GROWTH -> new Growth();
+            case TENFOLD -> new Tenfold();
             case WORKERS -> new WorkerShares();
             case MILLION -> new MillionFiles();
         };

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.airlift.json.JsonMapperProvider;
+import io.trino.plugin.deltaforge.schema.Limits;
+import io.trino.spi.TrinoException;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -18,6 +20,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+
+import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
 
 /**
  * Actions as the lines of a commit. Unknown actions and fields are ignored, as the protocol asks.
@@ -29,6 +33,11 @@ public final class ActionJson
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();
 
+    static {
+        // The provider lifts every limit. A limit on tokens is what makes a parser count them.
+        MAPPER.getFactory().setStreamReadConstraints(Limits.json().maxTokenCount(Long.MAX_VALUE).build());
+    }
+
     private ActionJson() {}
 
     /**
@@ -37,8 +46,14 @@ public final class ActionJson
     public static void read(InputStream input, Set<ActionKind> kinds, Consumer<Action> consumer)
             throws IOException
     {
-        try (JsonParser parser = MAPPER.createParser(input)) {
-            while (parser.nextToken() != null) {
+        LimitedLines lines = new LimitedLines(input);
+        try (JsonParser parser = MAPPER.createParser(lines)) {
+            // No writer commits nothing, but a crash can leave a file without its content
+            if (parser.nextToken() == null) {
+                throw new JsonParseException(parser, "it is empty; if its commit never took effect, write {} into it");
+            }
+            do {
+                lines.startLine(parser);
                 if (parser.currentToken() != JsonToken.START_OBJECT) {
                     throw new JsonParseException(parser, "Expected an action");
                 }
@@ -52,6 +67,7 @@ public final class ActionJson
                     }
                 }
             }
+            while (parser.nextToken() != null);
         }
     }
 
@@ -61,10 +77,16 @@ public final class ActionJson
         try (JsonGenerator json = MAPPER.createGenerator(bytes)) {
             json.setRootValueSeparator(null);
             for (Action action : actions) {
+                int start = bytes.size();
                 json.writeStartObject();
                 json.writePOJOField(ActionKind.of(action).logName(), action);
                 json.writeEndObject();
                 json.writeRaw('\n');
+                json.flush();
+                if (bytes.size() - start > Limits.LINE_BYTES) {
+                    throw new TrinoException(DELTAFORGE_UNSUPPORTED_FEATURE, "Cannot commit: the %s action would take more than the %s MB that a line of the log may have. Use shorter comments, partition values or statistics."
+                            .formatted(ActionKind.of(action).logName(), Limits.LINE_BYTES >> 20));
+                }
             }
         }
         catch (IOException e) {
@@ -82,11 +104,5 @@ public final class ActionJson
             throws JsonProcessingException
     {
         return MAPPER.treeToValue(tree, kind.actionClass());
-    }
-
-    public static JsonNode parseTree(String text)
-            throws JsonProcessingException
-    {
-        return MAPPER.readTree(text);
     }
 }

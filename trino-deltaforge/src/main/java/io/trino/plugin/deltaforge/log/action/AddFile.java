@@ -1,12 +1,17 @@
 package io.trino.plugin.deltaforge.log.action;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.google.common.collect.ImmutableMap;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInputFile;
+import io.trino.plugin.deltaforge.schema.DeltaField;
+import io.trino.plugin.deltaforge.schema.Limits;
 import io.trino.plugin.deltaforge.statistics.LooseStatistics;
+import io.trino.plugin.deltaforge.statistics.PartitionValues;
 import io.trino.plugin.deltaforge.statistics.StatisticsLayout;
+import io.trino.spi.TrinoException;
 
 import java.time.Instant;
 import java.util.Map;
@@ -15,6 +20,7 @@ import java.util.OptionalLong;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static com.fasterxml.jackson.annotation.Nulls.FAIL;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -25,9 +31,9 @@ import static java.util.Objects.requireNonNull;
 public record AddFile(
         String path,
         @JsonInclude(content = ALWAYS) Map<String, String> partitionValues,
-        long size,
+        @JsonSetter(nulls = FAIL) long size,
         long modificationTime,
-        boolean dataChange,
+        @JsonSetter(nulls = FAIL) boolean dataChange,
         Optional<String> stats,
         @JsonInclude(value = NON_EMPTY, content = ALWAYS) Map<String, String> tags,
         Optional<DeletionVectorDescriptor> deletionVector,
@@ -39,7 +45,7 @@ public record AddFile(
     public AddFile
     {
         requireNonNull(path, "path is null");
-        checkArgument(size >= 0, "the size of %s is negative", path);
+        checkArgument(Limits.isFileSize(size), "the size of %s is %s", path, size);
         partitionValues = StringMaps.copyOf(partitionValues);
         tags = StringMaps.copyOf(tags);
     }
@@ -73,6 +79,19 @@ public record AddFile(
     public OptionalLong recordCount()
     {
         return stats.map(StatisticsLayout::recordCount).orElse(OptionalLong.empty());
+    }
+
+    /**
+     * As {@link PartitionValues#parse} gives it.
+     */
+    public Object partitionValue(DeltaField column, Location table)
+    {
+        try {
+            return PartitionValues.parse(column, PartitionValues.text(column, partitionValues));
+        }
+        catch (TrinoException e) {
+            throw new TrinoException(e::getErrorCode, "%s: %s".formatted(location(table), e.getRawMessage()), e);
+        }
     }
 
     public long deletedRows()

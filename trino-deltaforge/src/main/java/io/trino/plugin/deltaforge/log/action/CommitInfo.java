@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.log.action;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
+import io.trino.plugin.deltaforge.schema.Micros;
 
 import java.util.Map;
 import java.util.Optional;
@@ -24,7 +25,7 @@ public record CommitInfo(@JsonValue JsonNode json)
 
     public OptionalLong inCommitTimestamp()
     {
-        return number("inCommitTimestamp");
+        return number("inCommitTimestamp").stream().filter(Micros::fitsZoned).findFirst();
     }
 
     public OptionalLong readVersion()

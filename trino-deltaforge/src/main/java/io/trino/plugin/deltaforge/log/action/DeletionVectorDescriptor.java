@@ -1,7 +1,10 @@
 package io.trino.plugin.deltaforge.log.action;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+
 import java.util.OptionalInt;
 
+import static com.fasterxml.jackson.annotation.Nulls.FAIL;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
@@ -11,7 +14,7 @@ import static java.util.Objects.requireNonNull;
  * @param storageType {@code u} for a file named by a UUID, {@code p} for an absolute path, {@code i} for inline
  * @param cardinality the number of deleted rows
  */
-public record DeletionVectorDescriptor(String storageType, String pathOrInlineDv, OptionalInt offset, int sizeInBytes, long cardinality)
+public record DeletionVectorDescriptor(String storageType, String pathOrInlineDv, OptionalInt offset, @JsonSetter(nulls = FAIL) int sizeInBytes, @JsonSetter(nulls = FAIL) long cardinality)
 {
     public DeletionVectorDescriptor
     {

@@ -5,6 +5,8 @@ import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.Optional;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 /**
  * @param readerFeatures present at reader version 3
  * @param writerFeatures present at writer version 7
@@ -17,6 +19,7 @@ public record Protocol(int minReaderVersion, int minWriterVersion, Optional<List
 
     public Protocol
     {
+        checkArgument(minReaderVersion > 0 && minWriterVersion > 0, "the protocol lacks a reader or a writer version");
         readerFeatures = normalize(readerFeatures, minReaderVersion >= READER_WITH_FEATURES);
         writerFeatures = normalize(writerFeatures, minWriterVersion >= WRITER_WITH_FEATURES);
     }

@@ -1,7 +1,9 @@
 package io.trino.plugin.deltaforge.log.action;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import io.trino.filesystem.Location;
+import io.trino.plugin.deltaforge.schema.Limits;
 
 import java.util.Map;
 import java.util.Optional;
@@ -9,6 +11,8 @@ import java.util.OptionalLong;
 
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.ALWAYS;
 import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+import static com.fasterxml.jackson.annotation.Nulls.FAIL;
+import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -17,7 +21,7 @@ import static java.util.Objects.requireNonNull;
 public record RemoveFile(
         String path,
         OptionalLong deletionTimestamp,
-        boolean dataChange,
+        @JsonSetter(nulls = FAIL) boolean dataChange,
         boolean extendedFileMetadata,
         @JsonInclude(content = ALWAYS) Map<String, String> partitionValues,
         OptionalLong size,
@@ -30,6 +34,7 @@ public record RemoveFile(
     public RemoveFile
     {
         requireNonNull(path, "path is null");
+        checkArgument(Limits.isFileSize(size.orElse(0)), "the size of %s is %s", path, size.orElse(0));
         partitionValues = StringMaps.copyOf(partitionValues);
         tags = StringMaps.copyOf(tags);
     }

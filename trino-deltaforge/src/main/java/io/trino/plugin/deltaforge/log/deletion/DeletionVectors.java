@@ -1,17 +1,14 @@
 package io.trino.plugin.deltaforge.log.deletion;
 
-import com.google.common.io.ByteStreams;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoInput;
+import io.trino.filesystem.TrinoInputFile;
 import io.trino.plugin.deltaforge.log.action.DeletionVectorDescriptor;
 import io.trino.plugin.deltaforge.log.action.LogPaths;
 import io.trino.spi.TrinoException;
-import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-import java.io.ByteArrayOutputStream;
-import java.io.DataInput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -25,16 +22,16 @@ import java.util.zip.CRC32;
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
-import static java.lang.Integer.reverseBytes;
+import static java.util.Objects.requireNonNullElse;
 
 public final class DeletionVectors
 {
     private static final int FILE_VERSION = 1;
-    private static final int PORTABLE_MAGIC = 1681511377;
-    private static final int NATIVE_MAGIC = 1681511376;
     private static final int UUID_LENGTH = 20;
     // A bit for each of 2 billion rows
     private static final int MAX_BYTES = 256 * 1024 * 1024;
+    // Past this, a request for the file's length costs less than a buffer that the log made too large
+    private static final int TRUSTED_BYTES = 4 * 1024 * 1024;
 
     private DeletionVectors() {}
 
@@ -47,8 +44,13 @@ public final class DeletionVectors
         byte[] record = file.map(location -> readRecord(fileSystem, location, vector)).orElse(null);
         try {
             byte[] payload = record == null ? Z85.decode(vector.pathOrInlineDv()).array() : payload(ByteBuffer.wrap(record), vector.sizeInBytes());
-            Roaring64NavigableMap rows = deserialize(ByteStreams.newDataInput(payload));
+            Roaring64NavigableMap rows = VectorBytes.deserialize(payload);
             checkArgument(rows.getLongCardinality() == vector.cardinality(), "it has %s rows, and the log says %s", rows.getLongCardinality(), vector.cardinality());
+            if (record == null) {
+                // An inline vector has no checksum
+                checkArgument(vector.cardinality() <= (long) MAX_BYTES * Byte.SIZE, "it has %s rows", vector.cardinality());
+                VectorBytes.checkOrder(rows);
+            }
             return rows;
         }
         catch (IOException | RuntimeException e) {
@@ -93,7 +95,10 @@ public final class DeletionVectors
         try (DataOutputStream output = new DataOutputStream(fileSystem.newOutputFile(file).create())) {
             output.writeByte(FILE_VERSION);
             for (Roaring64NavigableMap rows : vectors) {
-                byte[] payload = serialize(rows);
+                byte[] payload = VectorBytes.serialize(rows);
+                if (payload.length > MAX_BYTES) {
+                    throw new IOException("a vector has %s bytes, and the limit is %s. Optimize the table into smaller files first".formatted(payload.length, MAX_BYTES));
+                }
                 descriptors.add(new DeletionVectorDescriptor("u", name, OptionalInt.of(output.size()), payload.length, rows.getLongCardinality()));
                 output.writeInt(payload.length);
                 output.write(payload);
@@ -111,7 +116,11 @@ public final class DeletionVectors
         if (vector.sizeInBytes() > MAX_BYTES) {
             throw damaged(file, new IllegalArgumentException("the log gives it %s bytes, and the limit is %s".formatted(vector.sizeInBytes(), MAX_BYTES)));
         }
-        try (TrinoInput input = fileSystem.newInputFile(file).newInput()) {
+        TrinoInputFile inputFile = fileSystem.newInputFile(file);
+        try (TrinoInput input = inputFile.newInput()) {
+            if (vector.sizeInBytes() > TRUSTED_BYTES && vector.sizeInBytes() > inputFile.length()) {
+                throw damaged(file, new IllegalArgumentException("the log gives it %s bytes, more than the file has".formatted(vector.sizeInBytes())));
+            }
             return input.readFully(vector.offset().orElse(0), vector.sizeInBytes() + 2 * Integer.BYTES).getBytes();
         }
         catch (IOException e) {
@@ -128,41 +137,6 @@ public final class DeletionVectors
         return payload;
     }
 
-    private static Roaring64NavigableMap deserialize(DataInput input)
-            throws IOException
-    {
-        Roaring64NavigableMap rows = new Roaring64NavigableMap();
-        int magic = reverseBytes(input.readInt());
-        if (magic == PORTABLE_MAGIC) {
-            rows.deserializePortable(input);
-            return rows;
-        }
-        checkArgument(magic == NATIVE_MAGIC, "its format is unknown");
-        int count = reverseBytes(input.readInt());
-        for (int key = 0; key < count; key++) {
-            int length = reverseBytes(input.readInt());
-            checkArgument(length <= MAX_BYTES, "a part of it has %s bytes", length);
-            byte[] bytes = new byte[length];
-            input.readFully(bytes);
-            RoaringBitmap bucket = new RoaringBitmap();
-            bucket.deserialize(ByteBuffer.wrap(bytes));
-            long high = (long) key << Integer.SIZE;
-            bucket.forEach((int low) -> rows.addLong(high | Integer.toUnsignedLong(low)));
-        }
-        return rows;
-    }
-
-    private static byte[] serialize(Roaring64NavigableMap rows)
-            throws IOException
-    {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        DataOutputStream output = new DataOutputStream(bytes);
-        output.writeInt(reverseBytes(PORTABLE_MAGIC));
-        rows.runOptimize();
-        rows.serializePortable(output);
-        return bytes.toByteArray();
-    }
-
     private static int checksum(byte[] payload)
     {
         CRC32 crc = new CRC32();
@@ -172,6 +146,6 @@ public final class DeletionVectors
 
     private static TrinoException damaged(Location location, Exception cause)
     {
-        return new TrinoException(DELTAFORGE_BAD_DATA, "A deletion vector in %s is damaged: %s".formatted(location, cause.getMessage()), cause);
+        return new TrinoException(DELTAFORGE_BAD_DATA, "A deletion vector in %s is damaged: %s".formatted(location, requireNonNullElse(cause.getMessage(), "it ends too early")), cause);
     }
 }

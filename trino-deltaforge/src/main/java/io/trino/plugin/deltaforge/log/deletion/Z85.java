@@ -32,13 +32,14 @@ final class Z85
         checkArgument(text.length() % DIGITS == 0, "its text has a wrong length");
         ByteBuffer words = ByteBuffer.allocate(text.length() / DIGITS * Integer.BYTES);
         for (int start = 0; start < text.length(); start += DIGITS) {
-            int word = 0;
+            long word = 0;
             for (int index = start; index < start + DIGITS; index++) {
                 int digit = ALPHABET.indexOf(text.charAt(index));
                 checkArgument(digit >= 0, "its text has an invalid character");
                 word = word * BASE + digit;
             }
-            words.putInt(word);
+            checkArgument(word >>> Integer.SIZE == 0, "its text has an invalid number");
+            words.putInt((int) word);
         }
         return words.flip();
     }

@@ -1,10 +1,10 @@
 package io.trino.plugin.deltaforge.log.table;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.trino.plugin.deltaforge.log.action.ActionJson;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.FieldPath;
+import io.trino.plugin.deltaforge.schema.JsonTrees;
 import io.trino.spi.TrinoException;
 
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class ClusteringKeys
                     .flatMap(text -> FieldNames.resolve(schema, text))
                     .orElseThrow(() -> refuse(name, "the table has no such column. " + suggest(schema.leaves())));
             if (key.type() instanceof DeltaStruct) {
-                throw refuse(name, "it is a row, and only its fields have min/max statistics. " + suggest(StatisticsColumns.leavesUnder(schema, key)));
+                throw refuse(name, "it is a row, and only its fields have min/max statistics. " + suggest(schema.leaves().stream().filter(leaf -> leaf.withParents().anyMatch(key::equals)).toList()));
             }
             if (!key.type().hasBounds()) {
                 throw refuse(name, "type %s has no min/max statistics. Choose a number, string, date or timestamp column.".formatted(storedType(key.type())));
@@ -66,17 +66,12 @@ public final class ClusteringKeys
      */
     static List<FieldPath> fromDomain(DeltaStruct schema, String configuration)
     {
-        try {
-            return ActionJson.parseTree(configuration).path("clusteringColumns").valueStream()
-                    .map(key -> key.isArray() ? key.valueStream().map(JsonNode::asText).toList() : List.of(key.asText()))
-                    .flatMap(names -> schema.resolvePhysical(names).stream())
-                    .filter(key -> key.type().hasBounds())
-                    .distinct()
-                    .collect(toImmutableList());
-        }
-        catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("the clustering keys are not valid JSON: " + e.getOriginalMessage(), e);
-        }
+        return JsonTrees.parse("the list of clustering keys", configuration).path("clusteringColumns").valueStream()
+                .map(key -> key.isArray() ? key.valueStream().map(JsonNode::asText).toList() : List.of(key.asText()))
+                .flatMap(names -> schema.resolvePhysical(names).stream())
+                .filter(key -> key.type().hasBounds())
+                .distinct()
+                .collect(toImmutableList());
     }
 
     private static String suggest(List<FieldPath> fields)

@@ -10,7 +10,6 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import static java.util.Locale.ENGLISH;
 import static java.util.stream.Collectors.joining;
 
 /**
@@ -18,7 +17,7 @@ import static java.util.stream.Collectors.joining;
  */
 public final class FieldNames
 {
-    private static final Pattern PART = Pattern.compile("\\G\\s*(?:`((?:[^`]|``)++)`|\"((?:[^\"]|\"\")++)\"|([^.`\"]+?))\\s*(\\.|\\z)");
+    private static final Pattern PART = Pattern.compile("\\G\\s*+(?:`((?:[^`]|``)++)`|\"((?:[^\"]|\"\")++)\"|([^.`\"]++))\\s*+(\\.|\\z)");
     private static final Pattern LIST_ITEM = Pattern.compile("(?:`[^`]*+`|[^,`])++");
     private static final Pattern PLAIN = Pattern.compile("[a-zA-Z_][a-zA-Z0-9_]*");
 
@@ -37,7 +36,7 @@ public final class FieldNames
      */
     public static String format(FieldPath path)
     {
-        return sparkName(path).toLowerCase(ENGLISH);
+        return DeltaStruct.fold(sparkName(path));
     }
 
     /**
@@ -64,7 +63,7 @@ public final class FieldNames
                 names.add(part.group(1).replace("``", "`"));
             }
             else {
-                names.add(part.group(2) != null ? part.group(2).replace("\"\"", "\"") : part.group(3));
+                names.add(part.group(2) != null ? part.group(2).replace("\"\"", "\"") : part.group(3).trim());
             }
             if (part.group(4).isEmpty()) {
                 return names;

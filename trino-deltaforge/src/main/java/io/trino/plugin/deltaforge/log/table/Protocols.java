@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
@@ -29,6 +30,9 @@ final class Protocols
 
     private Protocols() {}
 
+    /**
+     * It is enough that the protocol tells either readers or writers.
+     */
     static boolean supports(Protocol protocol, TableFeature feature)
     {
         if (feature == COLUMN_MAPPING && protocol.minReaderVersion() == READER_WITH_COLUMN_MAPPING) {
@@ -37,7 +41,7 @@ final class Protocols
         if (protocol.minWriterVersion() < WRITER_WITH_FEATURES) {
             return feature.writerVersion() <= protocol.minWriterVersion();
         }
-        return listed(protocol).map(TableFeature::named).anyMatch(Optional.of(feature)::equals);
+        return names(protocol.writerFeatures(), feature) || names(protocol.readerFeatures(), feature);
     }
 
     static void checkReadable(Protocol protocol)
@@ -69,11 +73,32 @@ final class Protocols
     }
 
     /**
-     * The lowest protocol that keeps all that the given one supports and adds the features.
+     * The protocol that a changed table needs.
+     *
+     * @param usedBefore a feature that was turned on without the protocol's support stays without effect
      */
-    static Protocol raise(Protocol protocol, Collection<TableFeature> features)
+    static Protocol neededBy(TableDefinition table, Predicate<TableFeature> usedBefore)
     {
-        List<TableFeature> added = features.stream().filter(feature -> !supports(protocol, feature)).toList();
+        List<TableFeature> used = Arrays.stream(TableFeature.values()).filter(feature -> feature.followsUse() && feature.isUsedBy(table)).toList();
+        Protocol raised = raise(table.protocol(), used.stream().filter(feature -> table.supports(feature) || !usedBefore.test(feature)).toList());
+        if (table.protocol().minWriterVersion() == WRITER_WITH_FEATURES || raised.minWriterVersion() != WRITER_WITH_FEATURES) {
+            return raised;
+        }
+        // Once a protocol lists features, Spark refuses to read a table that uses one more
+        for (TableFeature feature : used) {
+            if (!supports(raised, feature) && !feature.describesColumns()) {
+                throw unsupported("Cannot raise the table's protocol: a property turns on the Delta feature %s, which the protocol lacks, and Spark would then refuse the table. Turn that property off first.", feature.logName());
+            }
+        }
+        return raise(raised, used);
+    }
+
+    /**
+     * The lowest protocol that keeps all that the given one declares and adds the features.
+     */
+    private static Protocol raise(Protocol protocol, Collection<TableFeature> features)
+    {
+        List<TableFeature> added = features.stream().filter(feature -> !declares(protocol, feature)).toList();
         if (added.isEmpty()) {
             return protocol;
         }
@@ -90,10 +115,25 @@ final class Protocols
         }
         Stream<String> kept = protocol.minWriterVersion() == WRITER_WITH_FEATURES
                 ? listed(protocol)
-                : Arrays.stream(TableFeature.values()).filter(feature -> supports(protocol, feature)).map(TableFeature::logName);
+                : Arrays.stream(TableFeature.values()).filter(feature -> declares(protocol, feature)).map(TableFeature::logName);
         List<String> writerFeatures = Stream.concat(kept, added.stream().map(TableFeature::logName)).distinct().toList();
         List<String> readerFeatures = writerFeatures.stream().filter(name -> TableFeature.named(name).filter(TableFeature::concernsReaders).isPresent()).toList();
         return new Protocol(reader, writer, reader == READER_WITH_FEATURES ? Optional.of(readerFeatures) : Optional.empty(), Optional.of(writerFeatures));
+    }
+
+    /**
+     * Whether all who must know of the feature are told. Writer version 6 implies column mapping, for one, but only beside reader version 2.
+     */
+    private static boolean declares(Protocol protocol, TableFeature feature)
+    {
+        boolean toWriters = protocol.minWriterVersion() < WRITER_WITH_FEATURES ? feature.writerVersion() <= protocol.minWriterVersion() : names(protocol.writerFeatures(), feature);
+        boolean toReaders = protocol.minReaderVersion() == READER_WITH_COLUMN_MAPPING ? feature == COLUMN_MAPPING : names(protocol.readerFeatures(), feature);
+        return toWriters && (toReaders || !feature.concernsReaders());
+    }
+
+    private static boolean names(Optional<List<String>> list, TableFeature feature)
+    {
+        return list.stream().flatMap(List::stream).map(TableFeature::named).anyMatch(Optional.of(feature)::equals);
     }
 
     private static Stream<String> listed(Protocol protocol)

@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.log.table;
 
 import com.google.common.collect.ImmutableList;
+import io.trino.plugin.deltaforge.expression.TableRules;
 import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
 import io.trino.plugin.deltaforge.schema.DeltaArray;
 import io.trino.plugin.deltaforge.schema.DeltaDecimal;
@@ -26,8 +27,6 @@ import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
  */
 public record SchemaChanges(TableDefinition table)
 {
-    private static final String SPARK_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
-
     public TableDefinition addColumn(DeltaField column, int index)
     {
         List<DeltaField> columns = new ArrayList<>(table.schema().fields());
@@ -152,7 +151,7 @@ public record SchemaChanges(TableDefinition table)
      */
     private static DeltaField checkNoLengths(DeltaField field)
     {
-        field.metadataText(SPARK_TYPE).ifPresent(type -> {
+        field.metadataText(TableRules.TYPE_WITH_LENGTHS).ifPresent(type -> {
             throw new TrinoException(NOT_SUPPORTED, "Cannot change the type of %s: Spark declared it as %s, and the length limits would be lost. Change it in Spark.".formatted(field.name(), type));
         });
         return field;

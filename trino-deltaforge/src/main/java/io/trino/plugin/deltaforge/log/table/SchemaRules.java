@@ -27,7 +27,6 @@ import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.spi.StandardErrorCode.DUPLICATE_COLUMN_NAME;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
-import static java.util.Locale.ENGLISH;
 
 /**
  * What a schema must satisfy before it goes into the log.
@@ -64,7 +63,7 @@ final class SchemaRules
         Fields.structs(schema).forEach(struct -> {
             Set<String> names = new HashSet<>();
             for (DeltaField field : struct.fields()) {
-                if (!names.add(field.name().toLowerCase(ENGLISH))) {
+                if (!names.add(DeltaStruct.fold(field.name()))) {
                     throw new TrinoException(DUPLICATE_COLUMN_NAME, "The name '%s' is used twice. Delta ignores letter case, so rename one of them.".formatted(field.name()));
                 }
                 if (!properties.requestsColumnMapping() && NEEDS_MAPPING.matchesAnyOf(field.name())) {

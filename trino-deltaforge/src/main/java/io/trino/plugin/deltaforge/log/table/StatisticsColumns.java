@@ -1,12 +1,15 @@
 package io.trino.plugin.deltaforge.log.table;
 
+import com.google.common.collect.ImmutableSet;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.spi.TrinoException;
 
-import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableList.toImmutableList;
@@ -29,25 +32,28 @@ public final class StatisticsColumns
         if (names.isEmpty()) {
             throw new TrinoException(INVALID_TABLE_PROPERTY, "statistics_columns cannot be empty. For no statistics, set statistics_column_count = 0.");
         }
-        List<FieldPath> paths = new ArrayList<>();
+        DeltaStruct columns = table.dataColumns();
+        Set<FieldPath> paths = new LinkedHashSet<>();
+        Set<FieldPath> pathsAndParents = new HashSet<>();
         for (String name : names) {
-            FieldPath path = FieldNames.resolve(table.dataColumns(), name).orElseThrow(() -> refuse(name, "the table has no such column, or is partitioned by it"));
+            FieldPath path = FieldNames.resolve(columns, name).orElseThrow(() -> refuse(name, "the table has no such column, or is partitioned by it"));
             if (!path.type().hasBounds() && !(path.type() instanceof DeltaStruct)) {
                 throw refuse(name, "its type has no min/max statistics");
             }
-            if (paths.stream().anyMatch(other -> isUnder(path, other) || isUnder(other, path))) {
+            if (pathsAndParents.contains(path) || path.withParents().anyMatch(paths::contains)) {
                 throw refuse(name, "the list covers it twice");
             }
             paths.add(path);
+            path.withParents().forEach(pathsAndParents::add);
         }
         return format(paths.stream());
     }
 
     static List<FieldPath> configured(TableDefinition table)
     {
-        Optional<List<FieldPath>> listed = listed(table);
+        Optional<Set<FieldPath>> listed = listed(table).map(ImmutableSet::copyOf);
         return table.dataColumns().leaves().stream()
-                .filter(leaf -> listed.map(paths -> paths.stream().anyMatch(path -> isUnder(leaf, path))).orElse(true))
+                .filter(leaf -> listed.map(paths -> leaf.withParents().anyMatch(paths::contains)).orElse(true))
                 .limit(listed.isPresent() ? Long.MAX_VALUE : table.properties().indexedColumnCount())
                 .collect(toImmutableList());
     }
@@ -73,11 +79,6 @@ public final class StatisticsColumns
         return listed(table).map(paths -> format(paths.stream().flatMap(path -> newSchema.resolvePhysical(path.physicalNames()).stream())));
     }
 
-    static List<FieldPath> leavesUnder(DeltaStruct schema, FieldPath parent)
-    {
-        return schema.leaves().stream().filter(leaf -> isUnder(leaf, parent)).toList();
-    }
-
     public static Optional<List<FieldPath>> listed(TableDefinition table)
     {
         return Optional.ofNullable(table.properties().values().get(STATISTICS_COLUMNS))
@@ -88,12 +89,6 @@ public final class StatisticsColumns
     private static TrinoException refuse(String name, String reason)
     {
         return new TrinoException(INVALID_TABLE_PROPERTY, "Cannot keep statistics for '%s': %s. Take it out of statistics_columns.".formatted(name, reason));
-    }
-
-    private static boolean isUnder(FieldPath leaf, FieldPath parent)
-    {
-        int depth = parent.fields().size();
-        return leaf.fields().size() >= depth && leaf.fields().subList(0, depth).equals(parent.fields());
     }
 
     private static String format(Stream<FieldPath> paths)

@@ -14,15 +14,16 @@ import io.trino.plugin.deltaforge.schema.SchemaJson;
 import io.trino.plugin.deltaforge.statistics.StatisticsEncoder;
 import io.trino.spi.TrinoException;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Predicate;
 
+import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.collect.ImmutableList.toImmutableList;
 import static io.trino.plugin.deltaforge.log.table.TableProperties.COLUMN_MAPPING_MODE;
 import static io.trino.plugin.deltaforge.log.table.TableProperties.STATISTICS_COLUMNS;
@@ -65,6 +66,10 @@ public final class TableDefinition
         partitionColumns = metadata.partitionColumns().stream()
                 .map(name -> schema.field(name).orElseThrow(() -> new IllegalArgumentException("partition column %s is not in the schema".formatted(name))))
                 .collect(toImmutableList());
+        checkArgument(Set.copyOf(partitionColumns).size() == partitionColumns.size(), "a partition column is listed twice");
+        if (supports(TableFeature.TYPE_WIDENING)) {
+            Fields.all(schema).forEach(TypeChange::checkReadable);
+        }
         clusteringKeys = clusteringDomain.map(domain -> ClusteringKeys.fromDomain(schema, domain)).orElse(List.of());
     }
 
@@ -135,7 +140,7 @@ public final class TableDefinition
      */
     public DeltaStruct dataColumns()
     {
-        return new DeltaStruct(schema.fields().stream().filter(column -> !partitionColumns.contains(column)).toList());
+        return partitionColumns.isEmpty() ? schema : new DeltaStruct(schema.fields().stream().filter(column -> !partitionColumns.contains(column)).toList());
     }
 
     public List<FieldPath> clusteringKeys()
@@ -285,9 +290,6 @@ public final class TableDefinition
                 .orElse(this);
     }
 
-    /**
-     * A property that the protocol never backed stays without effect, unless this change sets it.
-     */
     private TableDefinition changed(Metadata newMetadata, Optional<String> newClusteringDomain)
     {
         checkWritable(WriteKind.METADATA);
@@ -297,10 +299,7 @@ public final class TableDefinition
     private static TableDefinition raised(Protocol protocol, Metadata metadata, Optional<String> clusteringDomain, Predicate<TableFeature> usedBefore)
     {
         TableDefinition draft = new TableDefinition(protocol, metadata, clusteringDomain);
-        List<TableFeature> needed = Arrays.stream(TableFeature.values())
-                .filter(feature -> feature.followsUse() && feature.isUsedBy(draft) && !usedBefore.test(feature))
-                .toList();
-        TableDefinition definition = new TableDefinition(Protocols.raise(protocol, needed), metadata, clusteringDomain);
+        TableDefinition definition = new TableDefinition(Protocols.neededBy(draft, usedBefore), metadata, clusteringDomain);
         definition.checkWritable(WriteKind.METADATA);
         return definition;
     }

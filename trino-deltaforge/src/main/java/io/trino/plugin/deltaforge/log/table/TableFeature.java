@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import io.trino.plugin.deltaforge.expression.ColumnDefaults;
 import io.trino.plugin.deltaforge.expression.TableRules;
+import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 
 import java.util.Arrays;
@@ -29,7 +30,7 @@ import static io.trino.plugin.deltaforge.log.table.WriteKind.UPDATE;
 public enum TableFeature
 {
     APPEND_ONLY("appendOnly", WRITERS, 2, enabled(TableProperties.APPEND_ONLY), DELETE, UPDATE),
-    INVARIANTS("invariants", WRITERS, 2, fieldMetadata(TableRules.INVARIANT)),
+    INVARIANTS("invariants", WRITERS, 2, fieldMetadata(TableRules.INVARIANT).or(table -> !Fields.all(table.schema()).allMatch(DeltaField::nullable))),
     CHECK_CONSTRAINTS("checkConstraints", WRITERS, 3, property(TableRules.CONSTRAINT_PREFIX)),
     CHANGE_DATA_FEED("changeDataFeed", WRITERS, 4, table -> table.properties().changeDataFeedEnabled()),
     GENERATED_COLUMNS("generatedColumns", WRITERS, 4, fieldMetadata(TableRules.GENERATION_EXPRESSION)),
@@ -48,7 +49,7 @@ public enum TableFeature
     V2_CHECKPOINT("v2Checkpoint", READERS, 7, table -> "v2".equalsIgnoreCase(table.properties().values().get("delta.checkpointPolicy"))),
     VACUUM_PROTOCOL_CHECK("vacuumProtocolCheck", READERS, 7, _ -> true),
     CHECKPOINT_PROTECTION("checkpointProtection", WRITERS, 7, _ -> true),
-    COLLATIONS("collations collations-preview", WRITERS, 7, fieldMetadata("__COLLATIONS")),
+    COLLATIONS("collations collations-preview", WRITERS, 7, fieldMetadata(TableRules.COLLATIONS)),
     MATERIALIZE_PARTITION_COLUMNS("materializePartitionColumns", WRITERS, 7, table -> !table.partitionColumns().isEmpty(), APPEND, DELETE, UPDATE, REWRITE),
     ICEBERG_COMPAT_V1("icebergCompatV1", WRITERS, 7, enabled("delta.enableIcebergCompatV1"), APPEND, DELETE, UPDATE, REWRITE, METADATA),
     ICEBERG_COMPAT_V2("icebergCompatV2", WRITERS, 7, enabled("delta.enableIcebergCompatV2"), APPEND, DELETE, UPDATE, REWRITE, METADATA),
@@ -107,6 +108,17 @@ public enum TableFeature
     boolean followsUse()
     {
         return this != VACUUM_PROTOCOL_CHECK && this != CHECKPOINT_PROTECTION && this != MATERIALIZE_PARTITION_COLUMNS;
+    }
+
+    /**
+     * Whether the feature only names what the columns and constraints are anyway, so that listing it changes nothing.
+     */
+    boolean describesColumns()
+    {
+        return switch (this) {
+            case INVARIANTS, CHECK_CONSTRAINTS, GENERATED_COLUMNS, IDENTITY_COLUMNS, COLUMN_DEFAULTS, TIMESTAMP_NTZ, VARIANT_TYPE, COLLATIONS -> true;
+            default -> false;
+        };
     }
 
     boolean refuses(WriteKind kind)

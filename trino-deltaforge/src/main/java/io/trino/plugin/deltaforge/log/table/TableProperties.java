@@ -53,7 +53,7 @@ public record TableProperties(Map<String, String> values)
     public static final int DEFAULT_STRING_PREFIX_LENGTH = 32;
     public static final long MIN_TARGET_FILE_SIZE = 1024;
 
-    private static final Pattern DURATION_PART = Pattern.compile("\\G(?:^\\s*interval\\s)?\\s*(\\d{1,18}(?:\\.\\d{1,9})?)\\s*(week|day|hour|minute|second|millisecond|microsecond)s?\\s*");
+    private static final Pattern DURATION_PART = Pattern.compile("\\G(?:^\\s*+interval\\s)?\\s*+([+-]?\\d{1,18}(?:\\.\\d{1,9})?)\\s*+(week|day|hour|minute|second|millisecond|microsecond)s?\\s*");
     private static final Map<String, ChronoUnit> UNITS = ImmutableMap.of(
             "week", ChronoUnit.WEEKS,
             "day", ChronoUnit.DAYS,
@@ -213,7 +213,7 @@ public record TableProperties(Map<String, String> values)
             nanos = nanos.add(new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(UNITS.get(part.group(2)).getDuration().toNanos())));
             end = part.end();
         }
-        if (end == 0 || end < text.length()) {
+        if (end == 0 || end < text.length() || nanos.signum() < 0) {
             throw invalid(key, "a duration such as 'interval 7 days'");
         }
         // Nearly 300 years is as good as for ever

@@ -3,15 +3,19 @@ package io.trino.plugin.deltaforge.log.deletion;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.memory.MemoryFileSystem;
+import io.trino.plugin.deltaforge.faults.Fuzzer;
 import io.trino.plugin.deltaforge.log.action.DeletionVectorDescriptor;
+import io.trino.spi.TrinoException;
 import org.junit.jupiter.api.Test;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.Random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -55,6 +59,52 @@ final class TestDeletionVectors
         bytes[40]++;
         fileSystem.newOutputFile(file).createOrOverwrite(bytes);
         assertThatThrownBy(() -> read(vectors.getFirst())).hasMessage("A deletion vector in %s is damaged: its checksum is wrong", file);
+    }
+
+    /**
+     * An inline vector has no checksum, so a changed one can be another valid vector.
+     */
+    @Test
+    void testFuzzedInlineVectors()
+            throws IOException
+    {
+        Roaring64NavigableMap rows = bitmapOf(1, 5, 9, 70_000, 5_000_000_000L);
+        rows.addRange(140_000, 140_100);
+        byte[] portable = VectorBytes.serialize(rows);
+        byte[] older = HexFormat.of().parseHex("d0d33964" + "01000000" + "16000000" + BITMAP);
+        Random random = new Random(1);
+        int errors = 0;
+        for (int round = 0; round < Fuzzer.ROUNDS; round++) {
+            byte[] bytes = round % 2 == 0 ? portable.clone() : older.clone();
+            long cardinality = round % 2 == 0 ? rows.getLongCardinality() : 3;
+            do {
+                bytes[random.nextInt(bytes.length)] = (byte) (random.nextBoolean() ? -1 : random.nextInt());
+            }
+            while (random.nextBoolean());
+            try {
+                long[] positions = read(inline(round % 10 == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length)) : bytes, cardinality));
+                assertThat(positions).hasSize((int) cardinality).isSorted().doesNotHaveDuplicates();
+                assertThat(positions[0]).isNotNegative();
+            }
+            catch (TrinoException e) {
+                assertThat(e).hasMessageStartingWith("A deletion vector in %s is damaged", TABLE);
+                errors++;
+            }
+        }
+        assertThat(errors).isPositive();
+    }
+
+    @Test
+    void testLengthsAreCheckedBeforeUse()
+    {
+        assertThatThrownBy(() -> read(inline(HexFormat.of().parseHex("d0d33964" + "01000000" + "00000008" + BITMAP), 3))).hasMessageEndingWith("a part of it has 134217728 bytes");
+        DeletionVectorDescriptor vector = DeletionVectors.write(fileSystem, TABLE, List.of(bitmapOf(1))).getFirst();
+        assertThatThrownBy(() -> read(new DeletionVectorDescriptor("u", vector.pathOrInlineDv(), vector.offset(), 200_000_000, 1))).hasMessageEndingWith("more than the file has");
+    }
+
+    private static DeletionVectorDescriptor inline(byte[] payload, long cardinality)
+    {
+        return new DeletionVectorDescriptor("i", Z85.encode(ByteBuffer.wrap(Arrays.copyOf(payload, Math.ceilDiv(payload.length, 4) * 4))), OptionalInt.empty(), payload.length, cardinality);
     }
 
     private long[] read(DeletionVectorDescriptor vector)

@@ -1,7 +1,9 @@
 package io.trino.plugin.deltaforge.log.table;
 
 import io.airlift.json.JsonCodec;
+import io.trino.plugin.deltaforge.log.action.Metadata;
 import io.trino.plugin.deltaforge.log.action.Protocol;
+import io.trino.plugin.deltaforge.schema.ColumnMappingMode;
 import io.trino.plugin.deltaforge.schema.DeltaArray;
 import io.trino.plugin.deltaforge.schema.DeltaField;
 import io.trino.plugin.deltaforge.schema.DeltaStruct;
@@ -14,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 import static io.trino.plugin.deltaforge.log.table.TableProperties.COLUMN_MAPPING_MODE;
@@ -47,6 +50,70 @@ final class TestTableDefinition
         assertThat(create(Map.of()).withSchema(struct(DeltaField.of("at", new DeltaArray(TIMESTAMP_NTZ, true)))).protocol()).isEqualTo(protocol(3, 7, "timestampNtz", "appendOnly invariants timestampNtz"));
         assertThat(create(Map.of(COLUMN_MAPPING_MODE, "id")).withConfiguration(Map.of(TableProperties.DELETION_VECTORS, "true")).protocol())
                 .isEqualTo(protocol(3, 7, "columnMapping deletionVectors", "appendOnly invariants checkConstraints changeDataFeed generatedColumns columnMapping deletionVectors"));
+    }
+
+    @Test
+    void testColumnMappingIsDeclaredToReaders()
+    {
+        // As Databricks writes it for identity columns
+        TableDefinition table = withProtocol(protocol(1, 6, null, null));
+        String legacy = "appendOnly invariants checkConstraints changeDataFeed generatedColumns identityColumns domainMetadata clustering";
+        assertThat(table.withConfiguration(Map.of(COLUMN_MAPPING_MODE, "name")).protocol()).isEqualTo(protocol(2, 6, null, null));
+        assertThat(table.withClusteringKeys(List.of("id")).protocol()).isEqualTo(protocol(1, 7, null, legacy));
+        assertThat(table.withClusteringKeys(List.of("id")).withConfiguration(Map.of(COLUMN_MAPPING_MODE, "name")).protocol()).isEqualTo(protocol(2, 7, null, legacy + " columnMapping"));
+
+        // A mapping that only one side was told of is honoured, and the next change tells the other
+        Map.of(protocol(1, 6, null, null), protocol(2, 6, null, null), protocol(2, 7, null, "invariants"), protocol(2, 7, null, "invariants columnMapping")).forEach((before, after) -> {
+            TableDefinition mapped = new TableDefinition(before, create(Map.of(COLUMN_MAPPING_MODE, "name")).metadata(), Optional.empty());
+            assertThat(mapped.mappingMode()).isEqualTo(ColumnMappingMode.NAME);
+            assertThat(mapped.withComment(Optional.of("c")).protocol()).isEqualTo(after);
+        });
+    }
+
+    @Test
+    void testListOfFeaturesCoversAllThatIsUsed()
+    {
+        TableDefinition bare = withProtocol(protocol(1, 7, null, "appendOnly"));
+        assertThat(bare.withSchema(struct(DeltaField.of("n", LONG).withNullable(false))).protocol()).isEqualTo(protocol(1, 7, null, "appendOnly invariants"));
+
+        Metadata local = create(Map.of()).withSchema(struct(DeltaField.of("at", TIMESTAMP_NTZ))).metadata();
+        TableDefinition legacy = new TableDefinition(protocol(1, 2, null, null), local, Optional.empty());
+        assertThat(legacy.withComment(Optional.of("c")).protocol()).isEqualTo(legacy.protocol());
+        assertThat(legacy.withClusteringKeys(List.of("at")).protocol()).isEqualTo(protocol(3, 7, "timestampNtz", "appendOnly invariants domainMetadata clustering timestampNtz"));
+
+        TableDefinition idle = new TableDefinition(protocol(1, 2, null, null), create(Map.of(TableProperties.CHANGE_DATA_FEED, "true")).metadata(), Optional.empty());
+        assertThatThrownBy(() -> idle.withClusteringKeys(List.of("id"))).hasMessageContaining("a property turns on the Delta feature changeDataFeed, which the protocol lacks");
+        assertThat(idle.withConfiguration(Map.of(TableProperties.CHANGE_DATA_FEED, "false")).withClusteringKeys(List.of("id")).clusteringKeys()).hasSize(1);
+    }
+
+    @Test
+    void testRecordedTypeChanges()
+    {
+        BiFunction<String, String, TableDefinition> changed = (from, to) -> TableDefinition.create(
+                struct(DeltaField.of("c", STRING).withMetadata(SchemaJson.TYPE_CHANGES, Optional.of("[{\"fromType\":\"%s\",\"toType\":\"%s\"}]".formatted(from, to)))),
+                List.of(),
+                Map.of(TableProperties.TYPE_WIDENING, "true"),
+                Optional.empty());
+        assertThat(List.of(changed.apply("integer", "decimal(12,2)"), changed.apply("varchar(3)", "string"))).allMatch(table -> table.uses(TableFeature.TYPE_WIDENING));
+        assertThatThrownBy(() -> changed.apply("long", "double")).hasMessageContaining("the type of c was changed from long to double");
+    }
+
+    @Test
+    void testUserDefinedTypeIsKept()
+    {
+        String vector = "{\"type\":\"udt\",\"class\":\"Vector\",\"sqlType\":%s}".formatted(SchemaJson.format(struct(DeltaField.of("size", LONG))));
+        TableDefinition table = withSchemaText(SchemaJson.format(struct(DeltaField.of("v", new DeltaArray(STRING, true)))).replace("\"string\"", vector));
+        assertThat(new SchemaChanges(table).addColumn(DeltaField.of("n", LONG), 0).metadata().schemaString()).contains(vector).doesNotContain("deltaforge");
+        assertThatThrownBy(() -> table.withConfiguration(Map.of(COLUMN_MAPPING_MODE, "name"))).hasMessageContaining("v would lose the user-defined type");
+    }
+
+    @Test
+    void testFieldsThatCannotBeToldApart()
+    {
+        assertThatThrownBy(() -> withSchemaText(SchemaJson.format(struct(DeltaField.of("a", LONG), DeltaField.of("A", LONG))))).hasMessage("field A has the name of another field");
+        TableDefinition mapped = create(Map.of(COLUMN_MAPPING_MODE, "id"));
+        Map.of("col-[-\\w]+", "physical name", "(?<=\\.id\":)\\d+", "id").forEach((pattern, what) -> assertThatThrownBy(() -> SchemaJson.parse(mapped.metadata().schemaString().replaceAll(pattern, "1"), ColumnMappingMode.ID))
+                .hasMessageContaining("has the %s of another field", what));
     }
 
     @Test
@@ -126,7 +193,7 @@ final class TestTableDefinition
     @Test
     void testDurations()
     {
-        assertThat(Stream.of("interval 1 week", "INTERVAL 6 Days 24 hours", "168 hours").map(text -> create(Map.of(LOG_RETENTION, text)).properties().logRetention())).containsOnly(Duration.ofDays(7));
+        assertThat(Stream.of("interval 1 week", "INTERVAL 6 Days 24 hours", "168 hours", "+8 days -24 hours").map(text -> create(Map.of(LOG_RETENTION, text)).properties().logRetention())).containsOnly(Duration.ofDays(7));
         for (String text : List.of("interval 1 month", "-1 day", "1 day later", "")) {
             assertThatThrownBy(() -> create(Map.of(LOG_RETENTION, text))).hasMessageContaining("Set it to a duration");
         }
@@ -135,6 +202,11 @@ final class TestTableDefinition
     private static TableDefinition create(Map<String, String> configuration)
     {
         return TableDefinition.create(SCHEMA, List.of(), configuration, Optional.empty());
+    }
+
+    private static TableDefinition withSchemaText(String json)
+    {
+        return new TableDefinition(Protocols.INITIAL, create(Map.of()).metadata().withSchema(json, List.of()), Optional.empty());
     }
 
     private static TableDefinition withProtocol(Protocol protocol)
