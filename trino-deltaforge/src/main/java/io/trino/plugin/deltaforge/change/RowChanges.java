@@ -114,7 +114,7 @@ public final class RowChanges
         definition.checkWritable(updateCaseColumns.isEmpty() ? WriteKind.METADATA : WriteKind.UPDATE);
         updateCaseColumns.values().stream().flatMap(Collection::stream).forEach(column -> definition.rules().checkAssignable(((ScanColumn) column).path().column().name()));
         WriteTarget target = writes.target(session, snapshot.location(), definition)
-                .withExtraColumns(ScanColumn.rowTrackingColumns(definition).stream().map(column -> column.path().column()).toList());
+                .withExtraColumns(ScanColumn.rowTrackingFields(definition));
         return new ChangeHandle(table, target, Maps.transformValues(updateCaseColumns, columns -> columns.stream().map(column -> ScanColumn.of(definition, ((ScanColumn) column).path())).collect(toImmutableSet())));
     }
 

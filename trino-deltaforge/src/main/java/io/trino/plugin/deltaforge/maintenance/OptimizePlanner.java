@@ -60,7 +60,7 @@ public final class OptimizePlanner
         TableDefinition definition = snapshot.definition();
         definition.checkWritable(WriteKind.REWRITE);
         WriteTarget target = writes.target(session, snapshot.location(), definition)
-                .withExtraColumns(ScanColumn.rowTrackingColumns(definition).stream().map(column -> column.path().column()).toList());
+                .withExtraColumns(ScanColumn.rowTrackingFields(definition));
         return new OptimizeHandle(table, options.zorderBy().isEmpty() ? target : target.withKeys(zorderKeys(table, definition, options.zorderBy())), options);
     }
 

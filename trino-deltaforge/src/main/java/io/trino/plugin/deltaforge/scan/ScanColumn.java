@@ -116,6 +116,11 @@ public record ScanColumn(FieldPath path, Source source, Disclosure disclosure)
                 .collect(toImmutableList());
     }
 
+    public static List<DeltaField> rowTrackingFields(TableDefinition table)
+    {
+        return rowTrackingColumns(table).stream().map(column -> column.path().column()).toList();
+    }
+
     private static Optional<ScanColumn> tracked(TableDefinition table, String name, String property, Source source)
     {
         return Optional.ofNullable(table.metadata().configuration().get(property))
