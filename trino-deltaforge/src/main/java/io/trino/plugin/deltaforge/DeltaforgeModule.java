@@ -14,12 +14,14 @@ import io.trino.plugin.deltaforge.change.ChangeModule;
 import io.trino.plugin.deltaforge.ddl.DdlModule;
 import io.trino.plugin.deltaforge.inspect.InspectModule;
 import io.trino.plugin.deltaforge.log.LogModule;
-import io.trino.plugin.deltaforge.maintenance.MaintenanceModule;
 import io.trino.plugin.deltaforge.migration.StockSettings;
+import io.trino.plugin.deltaforge.optimize.OptimizeModule;
 import io.trino.plugin.deltaforge.parquet.ParquetModule;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
 import io.trino.plugin.deltaforge.scan.Foreground;
 import io.trino.plugin.deltaforge.scan.ScanModule;
 import io.trino.plugin.deltaforge.security.SecurityModule;
+import io.trino.plugin.deltaforge.vacuum.VacuumModule;
 import io.trino.plugin.deltaforge.write.WriteModule;
 import io.trino.spi.connector.ConnectorPageSinkProvider;
 import io.trino.spi.connector.ConnectorPageSourceProvider;
@@ -60,7 +62,8 @@ final class DeltaforgeModule
         binder.install(new WriteModule());
         binder.install(new DdlModule());
         binder.install(new ChangeModule());
-        binder.install(new MaintenanceModule());
+        binder.install(new OptimizeModule());
+        binder.install(new VacuumModule());
         binder.install(new AnalyzeModule());
         binder.install(new AdviceModule());
         binder.install(new BackgroundModule());
@@ -73,6 +76,7 @@ final class DeltaforgeModule
         newSetBinder(binder, ConnectorTableFunction.class);
 
         binder.bind(Foreground.class).toInstance(foreground);
+        binder.bind(ProcedureTables.class).in(SINGLETON);
         binder.bind(DeltaforgeConnector.class).in(SINGLETON);
         binder.bind(DeltaforgeTransactions.class).in(SINGLETON);
         binder.bind(Counters.class).in(SINGLETON);

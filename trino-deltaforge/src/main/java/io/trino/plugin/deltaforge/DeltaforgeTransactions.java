@@ -2,7 +2,7 @@ package io.trino.plugin.deltaforge;
 
 import com.google.inject.Inject;
 import com.google.inject.Provider;
-import io.trino.plugin.deltaforge.maintenance.CallCancellation;
+import io.trino.plugin.deltaforge.procedure.CallCancellation;
 import io.trino.spi.connector.ConnectorTransactionHandle;
 
 import java.util.Map;

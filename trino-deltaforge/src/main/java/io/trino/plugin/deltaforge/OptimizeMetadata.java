@@ -1,7 +1,7 @@
 package io.trino.plugin.deltaforge;
 
 import io.airlift.slice.Slice;
-import io.trino.plugin.deltaforge.maintenance.OptimizeStatement;
+import io.trino.plugin.deltaforge.optimize.OptimizeStatement;
 import io.trino.spi.connector.BeginTableExecuteResult;
 import io.trino.spi.connector.ColumnHandle;
 import io.trino.spi.connector.ConnectorAccessControl;

@@ -2,8 +2,8 @@ package io.trino.plugin.deltaforge;
 
 import io.trino.plugin.deltaforge.analyze.Estimates;
 import io.trino.plugin.deltaforge.change.RowChanges;
-import io.trino.plugin.deltaforge.maintenance.OptimizeStatement;
-import io.trino.plugin.deltaforge.maintenance.RewriteScan;
+import io.trino.plugin.deltaforge.optimize.OptimizeStatement;
+import io.trino.plugin.deltaforge.optimize.RewriteScan;
 import io.trino.plugin.deltaforge.scan.PartitionFilterRule;
 import io.trino.plugin.deltaforge.scan.Pushdown;
 import io.trino.plugin.deltaforge.scan.ScanHandle;

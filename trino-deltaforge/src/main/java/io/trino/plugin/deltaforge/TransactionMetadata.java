@@ -3,7 +3,7 @@ package io.trino.plugin.deltaforge;
 import io.trino.plugin.deltaforge.background.Background;
 import io.trino.plugin.deltaforge.change.ChangeScan;
 import io.trino.plugin.deltaforge.log.Snapshot;
-import io.trino.plugin.deltaforge.maintenance.RewriteScan;
+import io.trino.plugin.deltaforge.optimize.RewriteScan;
 import io.trino.plugin.deltaforge.scan.HeldTables;
 import io.trino.plugin.deltaforge.scan.PinnedSnapshots;
 import io.trino.plugin.deltaforge.scan.ScanHandle;

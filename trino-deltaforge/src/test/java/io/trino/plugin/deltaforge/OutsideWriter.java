@@ -2,7 +2,6 @@ package io.trino.plugin.deltaforge;
 
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
-import io.trino.plugin.deltaforge.catalog.DiskFileSystem;
 import io.trino.plugin.deltaforge.log.LogConfig;
 import io.trino.plugin.deltaforge.log.Operation;
 import io.trino.plugin.deltaforge.log.Snapshot;
@@ -16,6 +15,7 @@ import io.trino.plugin.deltaforge.log.deletion.DeletionVectors;
 import io.trino.plugin.deltaforge.log.table.WriteKind;
 import io.trino.plugin.deltaforge.parquet.ParquetFiles;
 import io.trino.plugin.deltaforge.parquet.ParquetReaderConfig;
+import io.trino.plugin.deltaforge.storage.DiskFileSystem;
 import io.trino.testing.QueryRunner;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 

@@ -16,7 +16,7 @@ final class TestPackageOrder
 {
     private static final String ROOT = DeltaforgePlugin.class.getPackageName();
     // Each package uses only those before it; the last is the root
-    private static final List<String> ORDER = List.of("config", "migration", "storage", "schema", "expression", "statistics", "clustering", "parquet", "log", "catalog", "scan", "security", "write", "ddl", "change", "maintenance", "analyze", "advice", "background", "inspect", "admin", "");
+    private static final List<String> ORDER = List.of("error", "migration", "storage", "schema", "expression", "statistics", "clustering", "parquet", "log", "catalog", "scan", "security", "write", "ddl", "change", "procedure", "optimize", "vacuum", "analyze", "advice", "background", "inspect", "admin", "");
     private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages(ROOT);
 
     @Test

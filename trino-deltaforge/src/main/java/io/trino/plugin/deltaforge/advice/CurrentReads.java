@@ -1,7 +1,7 @@
 package io.trino.plugin.deltaforge.advice;
 
 import io.trino.plugin.deltaforge.log.action.AddFile;
-import io.trino.plugin.deltaforge.maintenance.FileSampler;
+import io.trino.plugin.deltaforge.optimize.FileSampler;
 import io.trino.plugin.deltaforge.scan.FileSelector;
 import io.trino.plugin.deltaforge.scan.RowFilter;
 import io.trino.plugin.deltaforge.scan.SelectedFiles;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
-import static io.trino.plugin.deltaforge.maintenance.TableLayout.estimateLiveRows;
+import static io.trino.plugin.deltaforge.optimize.TableLayout.estimateLiveRows;
 
 /**
  * Finds what probes read of the table as it is. The log says which files they open, and the footers and page indexes of

@@ -5,8 +5,8 @@ import io.trino.plugin.deltaforge.clustering.Keys;
 import io.trino.plugin.deltaforge.log.FileBatch;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.action.AddFile;
-import io.trino.plugin.deltaforge.maintenance.FileSampler;
-import io.trino.plugin.deltaforge.maintenance.TableLayout;
+import io.trino.plugin.deltaforge.optimize.FileSampler;
+import io.trino.plugin.deltaforge.optimize.TableLayout;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.spi.connector.ConnectorSession;
 

@@ -7,7 +7,7 @@ import io.trino.plugin.deltaforge.advice.Recent.Weighted;
 import io.trino.plugin.deltaforge.log.SideFile;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.TableLogs;
-import io.trino.plugin.deltaforge.maintenance.FileSampler;
+import io.trino.plugin.deltaforge.optimize.FileSampler;
 import io.trino.plugin.deltaforge.scan.FileReader;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.plugin.deltaforge.write.WriterPool;
@@ -25,7 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import static io.airlift.json.JsonCodec.jsonCodec;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import static io.airlift.json.JsonCodec.jsonCodec;
 import static io.trino.cache.CacheUtils.invalidateAllIf;
 import static io.trino.cache.CacheUtils.uncheckedCacheGet;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static java.util.Objects.requireNonNull;
 
 /**

@@ -14,14 +14,14 @@ import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.action.CommitInfo;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.log.table.WriteKind;
-import io.trino.plugin.deltaforge.maintenance.MaintenanceRun.State;
+import io.trino.plugin.deltaforge.optimize.MaintenanceRun.State;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
-import static io.trino.plugin.deltaforge.maintenance.MaintenanceRun.Trigger.AUTO_CLUSTER;
+import static io.trino.plugin.deltaforge.optimize.MaintenanceRun.Trigger.AUTO_CLUSTER;
 import static java.util.Objects.requireNonNull;
 
 /**

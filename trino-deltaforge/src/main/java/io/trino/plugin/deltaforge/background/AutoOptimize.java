@@ -4,13 +4,13 @@ import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.background.Watchlist.Entry;
 import io.trino.plugin.deltaforge.background.Watchlist.Outlook;
-import io.trino.plugin.deltaforge.maintenance.LocalRewrite;
-import io.trino.plugin.deltaforge.maintenance.MaintenanceRun;
-import io.trino.plugin.deltaforge.maintenance.MaintenanceRun.State;
-import io.trino.plugin.deltaforge.maintenance.OptimizeHandle;
-import io.trino.plugin.deltaforge.maintenance.OptimizeOptions;
-import io.trino.plugin.deltaforge.maintenance.OptimizePlan;
-import io.trino.plugin.deltaforge.maintenance.OptimizePlanner;
+import io.trino.plugin.deltaforge.optimize.LocalRewrite;
+import io.trino.plugin.deltaforge.optimize.MaintenanceRun;
+import io.trino.plugin.deltaforge.optimize.MaintenanceRun.State;
+import io.trino.plugin.deltaforge.optimize.OptimizeHandle;
+import io.trino.plugin.deltaforge.optimize.OptimizeOptions;
+import io.trino.plugin.deltaforge.optimize.OptimizePlan;
+import io.trino.plugin.deltaforge.optimize.OptimizePlanner;
 import io.trino.plugin.deltaforge.scan.RowFilter;
 
 import java.time.Instant;
@@ -19,7 +19,7 @@ import java.util.OptionalLong;
 
 import static com.google.common.math.LongMath.saturatedMultiply;
 import static io.airlift.units.DataSize.succinctBytes;
-import static io.trino.plugin.deltaforge.maintenance.MaintenanceRun.Trigger.AUTO_OPTIMIZE;
+import static io.trino.plugin.deltaforge.optimize.MaintenanceRun.Trigger.AUTO_OPTIMIZE;
 import static java.util.Objects.requireNonNull;
 
 /**

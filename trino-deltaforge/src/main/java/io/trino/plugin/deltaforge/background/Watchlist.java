@@ -7,8 +7,8 @@ import io.trino.plugin.deltaforge.catalog.Catalog;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.log.table.TableProperties;
-import io.trino.plugin.deltaforge.maintenance.OptimizePlan;
-import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
+import io.trino.plugin.deltaforge.optimize.OptimizePlan;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
 import io.trino.spi.connector.ConnectorSession;
 import io.trino.spi.connector.SchemaTableName;
 

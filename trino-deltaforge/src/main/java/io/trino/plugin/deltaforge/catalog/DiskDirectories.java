@@ -1,6 +1,7 @@
 package io.trino.plugin.deltaforge.catalog;
 
 import io.trino.filesystem.Location;
+import io.trino.plugin.deltaforge.storage.DiskFileSystem;
 
 import java.io.IOException;
 

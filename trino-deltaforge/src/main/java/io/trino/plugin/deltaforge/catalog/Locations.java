@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
+import static io.trino.plugin.deltaforge.storage.FileTree.LOG;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 
 /**

@@ -14,8 +14,8 @@ import java.io.IOException;
 import java.util.Optional;
 
 import static io.trino.plugin.deltaforge.catalog.Locations.checkNoNestedTable;
-import static io.trino.plugin.deltaforge.catalog.WarehouseTree.LOG;
 import static io.trino.plugin.deltaforge.catalog.WarehouseTree.failure;
+import static io.trino.plugin.deltaforge.storage.FileTree.LOG;
 import static io.trino.spi.StandardErrorCode.INVALID_TABLE_PROPERTY;
 import static io.trino.spi.StandardErrorCode.NOT_SUPPORTED;
 import static java.util.Objects.requireNonNull;

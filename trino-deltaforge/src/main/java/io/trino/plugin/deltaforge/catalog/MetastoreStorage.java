@@ -5,6 +5,7 @@ import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystem;
 import io.trino.filesystem.TrinoFileSystemFactory;
 import io.trino.filesystem.switching.SwitchingFileSystemFactory;
+import io.trino.plugin.deltaforge.storage.DiskFileSystem;
 import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.plugin.deltaforge.storage.ObjectStores;
 import io.trino.spi.TrinoException;

@@ -7,6 +7,7 @@ import com.google.inject.binder.LinkedBindingBuilder;
 import io.airlift.configuration.AbstractConfigurationAwareModule;
 import io.trino.filesystem.Location;
 import io.trino.filesystem.TrinoFileSystemFactory;
+import io.trino.plugin.deltaforge.storage.DiskFileSystem;
 import io.trino.plugin.deltaforge.storage.ObjectStore;
 import io.trino.plugin.deltaforge.storage.ObjectStores;
 import io.trino.plugin.deltaforge.storage.StorageConfig;

@@ -39,8 +39,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
 import static io.trino.spi.StandardErrorCode.TRANSACTION_CONFLICT;
 import static java.lang.Math.toIntExact;
 import static java.util.Objects.requireNonNull;

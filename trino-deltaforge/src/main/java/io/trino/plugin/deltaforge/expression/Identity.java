@@ -8,7 +8,7 @@ import io.trino.spi.TrinoException;
 import java.math.BigInteger;
 import java.util.Optional;
 
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
 import static io.trino.spi.StandardErrorCode.NUMERIC_VALUE_OUT_OF_RANGE;
 import static java.math.BigInteger.ONE;
 

@@ -2,7 +2,7 @@ package io.trino.plugin.deltaforge.inspect;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.spi.Page;
 import io.trino.spi.expression.Call;

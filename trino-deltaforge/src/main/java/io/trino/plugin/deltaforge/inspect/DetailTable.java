@@ -8,7 +8,7 @@ import io.trino.plugin.deltaforge.log.action.Metadata;
 import io.trino.plugin.deltaforge.log.table.FieldNames;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.log.table.TableFeature;
-import io.trino.plugin.deltaforge.maintenance.TableRights;
+import io.trino.plugin.deltaforge.procedure.TableRights;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.trino.plugin.deltaforge.inspect;
 
 import io.airlift.slice.Slice;
-import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SchemaTableName;
 import io.trino.spi.function.table.Argument;
@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.NAMES;
+import static io.trino.plugin.deltaforge.optimize.OptimizeOptions.NAMES;
 import static io.trino.spi.type.BigintType.BIGINT;
 import static io.trino.spi.type.VarcharType.VARCHAR;
 import static java.util.Locale.ENGLISH;

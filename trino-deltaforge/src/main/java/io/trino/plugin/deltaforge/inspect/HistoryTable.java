@@ -5,7 +5,7 @@ import com.google.common.collect.ImmutableMap;
 import io.trino.plugin.deltaforge.log.HistoryEntry;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.action.CommitInfo;
-import io.trino.plugin.deltaforge.maintenance.TableRights;
+import io.trino.plugin.deltaforge.procedure.TableRights;
 import io.trino.spi.predicate.Range;
 import io.trino.spi.predicate.TupleDomain;
 import io.trino.spi.predicate.ValueSet;

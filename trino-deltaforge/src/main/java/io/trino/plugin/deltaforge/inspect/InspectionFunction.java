@@ -1,6 +1,6 @@
 package io.trino.plugin.deltaforge.inspect;
 
-import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
 import io.trino.spi.function.table.ArgumentSpecification;
 import io.trino.spi.function.table.Descriptor;
 import io.trino.spi.function.table.ReturnTypeSpecification.DescribedTable;

@@ -7,7 +7,7 @@ import com.google.common.collect.Streams;
 import io.trino.plugin.deltaforge.clustering.Box;
 import io.trino.plugin.deltaforge.clustering.Layout;
 import io.trino.plugin.deltaforge.log.table.FieldNames;
-import io.trino.plugin.deltaforge.maintenance.TableLayout;
+import io.trino.plugin.deltaforge.optimize.TableLayout;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.plugin.deltaforge.schema.TrinoTypes;
 import io.trino.plugin.deltaforge.statistics.ColumnBounds;

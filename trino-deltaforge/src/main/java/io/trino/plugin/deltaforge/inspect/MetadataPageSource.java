@@ -1,7 +1,7 @@
 package io.trino.plugin.deltaforge.inspect;
 
 import com.google.common.collect.Iterators;
-import io.trino.plugin.deltaforge.maintenance.TableRights;
+import io.trino.plugin.deltaforge.procedure.TableRights;
 import io.trino.plugin.deltaforge.scan.ComputedPage;
 import io.trino.spi.block.Block;
 import io.trino.spi.block.IntArrayBlock;

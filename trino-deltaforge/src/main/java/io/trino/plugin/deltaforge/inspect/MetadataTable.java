@@ -1,6 +1,6 @@
 package io.trino.plugin.deltaforge.inspect;
 
-import io.trino.plugin.deltaforge.maintenance.TableRights;
+import io.trino.plugin.deltaforge.procedure.TableRights;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.Iterator;

@@ -2,12 +2,12 @@ package io.trino.plugin.deltaforge.inspect;
 
 import com.google.common.collect.ImmutableList;
 import com.google.inject.Inject;
-import io.trino.plugin.deltaforge.maintenance.OptimizeHandle;
-import io.trino.plugin.deltaforge.maintenance.OptimizeOptions;
-import io.trino.plugin.deltaforge.maintenance.OptimizePlan;
-import io.trino.plugin.deltaforge.maintenance.OptimizePlan.Input;
-import io.trino.plugin.deltaforge.maintenance.OptimizePlanner;
-import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
+import io.trino.plugin.deltaforge.optimize.OptimizeHandle;
+import io.trino.plugin.deltaforge.optimize.OptimizeOptions;
+import io.trino.plugin.deltaforge.optimize.OptimizePlan;
+import io.trino.plugin.deltaforge.optimize.OptimizePlan.Input;
+import io.trino.plugin.deltaforge.optimize.OptimizePlanner;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
 import io.trino.plugin.deltaforge.scan.RowFilter;
 import io.trino.plugin.deltaforge.schema.FieldPath;
 import io.trino.spi.Page;
@@ -20,10 +20,10 @@ import java.util.stream.Stream;
 
 import static io.trino.plugin.deltaforge.inspect.FunctionArguments.optionalText;
 import static io.trino.plugin.deltaforge.inspect.FunctionArguments.optionalTexts;
-import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.FILE_SIZE_THRESHOLD;
-import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.MAX_REWRITE_SIZE;
-import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.MODE;
-import static io.trino.plugin.deltaforge.maintenance.OptimizeOptions.ZORDER_BY;
+import static io.trino.plugin.deltaforge.optimize.OptimizeOptions.FILE_SIZE_THRESHOLD;
+import static io.trino.plugin.deltaforge.optimize.OptimizeOptions.MAX_REWRITE_SIZE;
+import static io.trino.plugin.deltaforge.optimize.OptimizeOptions.MODE;
+import static io.trino.plugin.deltaforge.optimize.OptimizeOptions.ZORDER_BY;
 import static java.util.Objects.requireNonNull;
 
 /**

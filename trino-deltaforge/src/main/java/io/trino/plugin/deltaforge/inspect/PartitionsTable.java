@@ -3,7 +3,7 @@ package io.trino.plugin.deltaforge.inspect;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterators;
 import io.trino.plugin.deltaforge.log.Snapshot;
-import io.trino.plugin.deltaforge.maintenance.TableRights;
+import io.trino.plugin.deltaforge.procedure.TableRights;
 import io.trino.plugin.deltaforge.statistics.ColumnBounds;
 import io.trino.spi.block.BlockBuilder;
 import io.trino.spi.block.RowBlockBuilder;

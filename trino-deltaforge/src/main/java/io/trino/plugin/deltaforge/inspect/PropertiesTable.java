@@ -3,7 +3,7 @@ package io.trino.plugin.deltaforge.inspect;
 import com.google.common.collect.ImmutableList;
 import io.trino.plugin.deltaforge.log.Snapshot;
 import io.trino.plugin.deltaforge.log.action.Protocol;
-import io.trino.plugin.deltaforge.maintenance.TableRights;
+import io.trino.plugin.deltaforge.procedure.TableRights;
 import io.trino.spi.predicate.TupleDomain;
 
 import java.util.Iterator;

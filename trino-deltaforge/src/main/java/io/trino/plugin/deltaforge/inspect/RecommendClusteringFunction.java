@@ -5,7 +5,7 @@ import com.google.common.collect.Iterators;
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.advice.Advice;
 import io.trino.plugin.deltaforge.advice.Advice.Prediction;
-import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
 import io.trino.spi.Page;
 import io.trino.spi.catalog.CatalogName;
 import io.trino.spi.connector.SchemaTableName;

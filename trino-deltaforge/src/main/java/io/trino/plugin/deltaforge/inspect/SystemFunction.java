@@ -1,8 +1,8 @@
 package io.trino.plugin.deltaforge.inspect;
 
 import io.trino.plugin.deltaforge.log.Snapshot;
-import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
-import io.trino.plugin.deltaforge.maintenance.TableRights;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
+import io.trino.plugin.deltaforge.procedure.TableRights;
 import io.trino.spi.classloader.ThreadContextClassLoader;
 import io.trino.spi.connector.ConnectorAccessControl;
 import io.trino.spi.connector.ConnectorSession;

@@ -3,7 +3,7 @@ package io.trino.plugin.deltaforge.inspect;
 import com.google.inject.Inject;
 import io.trino.plugin.deltaforge.change.FeedHandle;
 import io.trino.plugin.deltaforge.log.Snapshot;
-import io.trino.plugin.deltaforge.maintenance.ProcedureTables;
+import io.trino.plugin.deltaforge.procedure.ProcedureTables;
 import io.trino.plugin.deltaforge.scan.SqlTypes;
 import io.trino.spi.TrinoException;
 import io.trino.spi.function.table.TableFunctionAnalysis;

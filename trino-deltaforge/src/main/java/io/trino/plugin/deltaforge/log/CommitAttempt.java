@@ -13,8 +13,8 @@ import java.nio.file.AccessDeniedException;
 import java.util.Optional;
 
 import static com.google.common.util.concurrent.Uninterruptibles.sleepUninterruptibly;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_COMMIT_OUTCOME_UNKNOWN;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_COMMIT_OUTCOME_UNKNOWN;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 /**

@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static io.trino.plugin.deltaforge.log.CheckpointColumns.addField;
 import static io.trino.plugin.deltaforge.log.CheckpointColumns.typedStatistics;
 import static io.trino.plugin.deltaforge.statistics.StatisticsLayout.RECORD_COUNT_CHANNEL;

@@ -3,7 +3,7 @@ package io.trino.plugin.deltaforge.schema;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import io.trino.spi.TrinoException;
 
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
 
 /**
  * The sizes past which a table is neither read nor written. Each is well above what real tables have, and keeps a damaged

@@ -21,7 +21,7 @@ import java.util.function.IntConsumer;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static io.airlift.slice.Slices.utf8Slice;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
 import static io.trino.plugin.deltaforge.schema.Micros.toDateTime;
 import static io.trino.plugin.deltaforge.schema.TrinoTypes.storedType;
 import static io.trino.plugin.deltaforge.statistics.ColumnBounds.EXACT;

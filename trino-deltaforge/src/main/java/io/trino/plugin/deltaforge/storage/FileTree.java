@@ -19,6 +19,11 @@ import static com.google.common.base.Verify.verify;
 public record FileTree(TrinoFileSystem fileSystem, Location directory)
 {
     /**
+     * The subdirectory that makes a directory a table.
+     */
+    public static final String LOG = "_delta_log";
+
+    /**
      * What one request to S3 can delete.
      */
     public static final int FILES_PER_DELETE = 1000;

@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.zip.CRC32C;
 
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_SPILL_FAILED;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_SPILL_FAILED;
 import static java.lang.Math.toIntExact;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;

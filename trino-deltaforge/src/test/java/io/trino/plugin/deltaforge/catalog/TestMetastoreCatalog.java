@@ -6,6 +6,7 @@ import io.trino.filesystem.Location;
 import io.trino.metastore.HiveMetastore;
 import io.trino.metastore.Table;
 import io.trino.plugin.deltaforge.DeltaforgePlugin;
+import io.trino.plugin.deltaforge.storage.DiskFileSystem;
 import io.trino.plugin.hive.metastore.file.FileHiveMetastore;
 import io.trino.plugin.hive.metastore.file.FileHiveMetastoreConfig;
 import io.trino.plugin.tpch.TpchPlugin;

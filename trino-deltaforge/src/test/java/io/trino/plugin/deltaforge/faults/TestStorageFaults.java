@@ -34,7 +34,7 @@ import java.util.Random;
 import java.util.stream.Stream;
 
 import static com.google.common.io.RecursiveDeleteOption.ALLOW_INSECURE;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_COMMIT_OUTCOME_UNKNOWN;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_COMMIT_OUTCOME_UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.SAME_THREAD;
 

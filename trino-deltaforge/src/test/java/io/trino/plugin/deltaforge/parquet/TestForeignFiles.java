@@ -48,8 +48,8 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 import static io.airlift.slice.Slices.utf8Slice;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.FILES;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.LOCATION;
 import static io.trino.plugin.deltaforge.parquet.TestingParquetFile.block;

@@ -8,7 +8,7 @@ import io.trino.spi.TrinoException;
 import java.net.URLDecoder;
 import java.util.regex.Pattern;
 
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_INVALID_LOG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**

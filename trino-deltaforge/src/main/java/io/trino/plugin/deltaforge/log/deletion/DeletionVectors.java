@@ -20,8 +20,8 @@ import java.util.UUID;
 import java.util.zip.CRC32;
 
 import static com.google.common.base.Preconditions.checkArgument;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_BAD_DATA;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_FILESYSTEM_ERROR;
 import static java.util.Objects.requireNonNullElse;
 
 public final class DeletionVectors

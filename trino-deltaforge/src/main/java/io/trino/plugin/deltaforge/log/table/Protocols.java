@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
 import static io.trino.plugin.deltaforge.log.action.Protocol.READER_WITH_FEATURES;
 import static io.trino.plugin.deltaforge.log.action.Protocol.WRITER_WITH_FEATURES;
 import static io.trino.plugin.deltaforge.log.table.TableFeature.APPEND_ONLY;

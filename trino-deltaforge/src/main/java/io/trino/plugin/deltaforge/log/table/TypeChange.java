@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-import static io.trino.plugin.deltaforge.config.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
+import static io.trino.plugin.deltaforge.error.DeltaforgeErrorCode.DELTAFORGE_UNSUPPORTED_FEATURE;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.BYTE;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.DATE;
 import static io.trino.plugin.deltaforge.schema.DeltaPrimitive.DOUBLE;

@@ -1,4 +1,0 @@
-/**
- * Error codes. Settings live beside the code that they steer.
- */
-package io.trino.plugin.deltaforge.config;
