@@ -3,7 +3,6 @@ package io.trino.plugin.deltaforge;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
 
 import java.util.List;
@@ -17,7 +16,7 @@ final class TestPackageOrder
     private static final String ROOT = DeltaforgePlugin.class.getPackageName();
     // Each package uses only those before it; the last is the root
     private static final List<String> ORDER = List.of("error", "migration", "storage", "schema", "expression", "statistics", "clustering", "parquet", "log", "catalog", "scan", "security", "write", "ddl", "change", "procedure", "optimize", "vacuum", "analyze", "advice", "background", "inspect", "admin", "");
-    private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages(ROOT);
+    private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(location -> !location.contains("test-classes")).importPackages(ROOT);
 
     @Test
     void testPackagesUseOnlyEarlierOnes()
