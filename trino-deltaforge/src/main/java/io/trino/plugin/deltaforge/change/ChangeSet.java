@@ -77,7 +77,7 @@ public record ChangeSet(List<AddFile> removed, List<AddFile> marked, List<AddFil
     Set<Location> newFiles(Location table)
     {
         return Streams.concat(
-                        added.stream().map(file -> file.location(table)),
+                        AddFile.locations(table, added).stream(),
                         feed.stream().map(file -> LogPaths.resolve(table, file.path())),
                         marked.stream().flatMap(file -> DeletionVectors.location(table, file.deletionVector().orElseThrow()).stream()))
                 .collect(toImmutableSet());

@@ -15,6 +15,7 @@ import io.trino.plugin.deltaforge.parquet.RowGroupOutline;
 import io.trino.plugin.deltaforge.scan.FileRange;
 import io.trino.plugin.deltaforge.scan.FileReader;
 import io.trino.plugin.deltaforge.scan.FileSelector;
+import io.trino.plugin.deltaforge.scan.RowSelection;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.write.OrderedTasks;
 import io.trino.plugin.deltaforge.write.WriterPool;

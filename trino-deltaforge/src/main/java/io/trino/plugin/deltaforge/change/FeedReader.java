@@ -7,6 +7,7 @@ import io.trino.plugin.deltaforge.log.action.DeletionVectorDescriptor;
 import io.trino.plugin.deltaforge.log.deletion.DeletionVectors;
 import io.trino.plugin.deltaforge.scan.FileRange;
 import io.trino.plugin.deltaforge.scan.FileReader;
+import io.trino.plugin.deltaforge.scan.RowSelection;
 import io.trino.plugin.deltaforge.scan.ScanColumn;
 import io.trino.plugin.deltaforge.scan.SqlTypes;
 import io.trino.plugin.deltaforge.schema.FieldPath;

@@ -3,7 +3,6 @@ package io.trino.plugin.deltaforge.change;
 import com.google.common.collect.Maps;
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
-import io.trino.plugin.deltaforge.log.CommitResult;
 import io.trino.plugin.deltaforge.log.FileBatch;
 import io.trino.plugin.deltaforge.log.Operation;
 import io.trino.plugin.deltaforge.log.Snapshot;
@@ -43,6 +42,7 @@ import java.util.stream.Stream;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isDataSkippingEnabled;
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
 import static java.util.Objects.requireNonNull;
 
 /**
@@ -86,7 +86,7 @@ public final class RowChanges
     public boolean deletesWholeFiles(Snapshot snapshot, ScanHandle table)
     {
         return table.limit().isEmpty() && select(snapshot, table.filter())
-                .allMatch(files -> Arrays.stream(files.positions()).allMatch(position -> files.allRowsMatch().test(position) && files.liveRows(position) != SelectedFiles.UNKNOWN));
+                .allMatch(files -> Arrays.stream(files.positions()).allMatch(position -> files.allRowsMatch().test(position) && files.liveRows(position) != UNKNOWN));
     }
 
     /**
@@ -153,14 +153,10 @@ public final class RowChanges
             }
         }
         catch (RuntimeException e) {
-            writes.discardLocations(session, snapshot.location(), changes.newFiles(snapshot.location()));
+            writes.discard(session, snapshot.location(), changes.newFiles(snapshot.location()));
             throw e;
         }
-        CommitResult result = transaction.commit(ChangeHistory.describe(changes));
-        if (result instanceof CommitResult.Rejected) {
-            writes.discardLocations(session, snapshot.location(), changes.newFiles(snapshot.location()));
-        }
-        result.versionOrThrow();
+        writes.commit(session, snapshot.location(), transaction, ChangeHistory.describe(changes), changes.newFiles(snapshot.location()));
     }
 
     private static void removeFiles(Snapshot snapshot, RowFilter filter, Function<List<AddFile>, Operation> operation)

@@ -72,7 +72,7 @@ final class RowRemoval
     void abort()
     {
         copies.abort();
-        writes.discardLocations(session, handle.location(), new ChangeSet(List.of(), marked, List.of(), List.of(), RowCounts.NONE).newFiles(handle.location()));
+        writes.discard(session, handle.location(), new ChangeSet(List.of(), marked, List.of(), List.of(), RowCounts.NONE).newFiles(handle.location()));
     }
 
     private void report(ChangedFile file, Roaring64NavigableMap positions, ChangeType type, FeedWriter feed)

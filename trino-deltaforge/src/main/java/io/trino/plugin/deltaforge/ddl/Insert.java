@@ -57,7 +57,7 @@ public final class Insert
             transaction.readWholeTable();
         }
         transaction.add(files).useIdentityValues(Fragments.identityValuesUsed(fragments));
-        writes.commit(session, snapshot.location(), transaction, new Operation("WRITE", ImmutableMap.of("mode", "Append"), metrics(files)), files);
+        writes.commit(session, snapshot.location(), transaction, new Operation("WRITE", ImmutableMap.of("mode", "Append"), metrics(files)), AddFile.locations(snapshot.location(), files));
     }
 
     static Map<String, Long> metrics(List<AddFile> files)

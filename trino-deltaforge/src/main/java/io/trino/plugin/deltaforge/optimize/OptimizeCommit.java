@@ -2,6 +2,7 @@ package io.trino.plugin.deltaforge.optimize;
 
 import com.google.inject.Inject;
 import io.airlift.slice.Slice;
+import io.trino.filesystem.Location;
 import io.trino.plugin.deltaforge.log.Transaction;
 import io.trino.plugin.deltaforge.log.Turn;
 import io.trino.plugin.deltaforge.log.action.AddFile;
@@ -47,12 +48,14 @@ final class OptimizeCommit
             return metrics;
         }
 
+        Location table = plan.snapshot().location();
+        List<Location> newFiles = AddFile.locations(table, added);
         long writtenRows = added.stream().mapToLong(file -> file.recordCount().orElseThrow()).sum();
         // The log's counts can be missing or wrong, and then the files themselves decide
         if (plan.inputs().stream().anyMatch(input -> input.liveRows() < 0) || writtenRows != plan.inputs().stream().mapToLong(Input::liveRows).sum()) {
             long rows = sampler.countRows(session, plan.snapshot(), removed);
             if (rows != writtenRows) {
-                writes.discard(session, plan.snapshot().location(), added);
+                writes.discard(session, table, newFiles);
                 throw new TrinoException(GENERIC_INTERNAL_ERROR, "Optimize of %s wrote %s rows for %s. Nothing was committed.".formatted(plan.optimize().table(), writtenRows, rows));
             }
         }
@@ -64,7 +67,7 @@ final class OptimizeCommit
         if (!plan.optimize().target().extraColumns().isEmpty()) {
             transaction.preserveRowIds();
         }
-        writes.commit(session, plan.snapshot().location(), transaction, OptimizeHistory.describe(plan, added, metrics, backgroundTurn.isPresent()), added);
+        writes.commit(session, table, transaction, OptimizeHistory.describe(plan, added, metrics, backgroundTurn.isPresent()), newFiles);
         return metrics;
     }
 }

@@ -168,9 +168,8 @@ public final class OptimizePlanner
             return new Group(group, group.files().stream()
                     .map(choice -> {
                         Place place = places.get(choice.file().id());
-                        long rows = place.batch().recordCount(place.position());
                         AddFile file = place.batch().file(place.position());
-                        return new Input(file, rows < 0 ? rows : rows - file.deletedRows(), choice.reason(), layout.health(place.number()), group.expectedGain(choice.file()));
+                        return new Input(file, place.batch().liveRows(place.position()), choice.reason(), layout.health(place.number()), group.expectedGain(choice.file()));
                     })
                     .toList());
         }

@@ -1,10 +1,7 @@
 package io.trino.plugin.deltaforge.scan;
 
-import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
 import org.roaringbitmap.longlong.LongIterator;
-
-import static io.trino.spi.type.BigintType.BIGINT;
 
 /**
  * Takes deleted rows out of the pages of one file, which must come in the file's order.
@@ -24,23 +21,19 @@ final class DeletedRows
         this.positionChannel = positionChannel;
     }
 
-    void removeFrom(SourcePage page)
+    /**
+     * Returns whether a row is left.
+     */
+    boolean removeFrom(SourcePage page)
     {
-        Block rows = page.getBlock(positionChannel);
-        int[] live = new int[rows.getPositionCount()];
-        int liveCount = 0;
-        for (int position = 0; position < live.length; position++) {
-            long row = BIGINT.getLong(rows, position);
-            while (nextDeleted < row) {
-                nextDeleted = deleted.hasNext() ? deleted.next() : Long.MAX_VALUE;
-            }
-            if (nextDeleted != row) {
-                live[liveCount] = position;
-                liveCount++;
-            }
+        return RowSelection.keep(page, positionChannel, this::isLive);
+    }
+
+    private boolean isLive(long row)
+    {
+        while (nextDeleted < row) {
+            nextDeleted = deleted.hasNext() ? deleted.next() : Long.MAX_VALUE;
         }
-        if (liveCount < live.length) {
-            page.selectPositions(live, 0, liveCount);
-        }
+        return nextDeleted != row;
     }
 }

@@ -21,11 +21,10 @@ record LiveRowsPageSource(ConnectorPageSource file, Optional<DeletedRows> delete
     public SourcePage getNextSourcePage()
     {
         SourcePage page = file.getNextSourcePage();
-        if (page == null) {
+        if (page == null || !deleted.map(rows -> rows.removeFrom(page)).orElse(true)) {
             return null;
         }
-        deleted.ifPresent(rows -> rows.removeFrom(page));
-        return page.getPositionCount() == 0 ? null : new ComputedPage(page, columns);
+        return new ComputedPage(page, columns);
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-import static io.trino.plugin.deltaforge.scan.SelectedFiles.UNKNOWN;
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
 import static io.trino.spi.type.BigintType.BIGINT;
 
 /**

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isStatisticsEnabled;
-import static io.trino.plugin.deltaforge.scan.SelectedFiles.UNKNOWN;
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
 import static io.trino.spi.statistics.StatsUtil.toStatsRepresentation;
 import static java.lang.Double.NEGATIVE_INFINITY;
 import static java.lang.Double.NaN;

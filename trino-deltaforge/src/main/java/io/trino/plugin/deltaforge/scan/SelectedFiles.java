@@ -1,9 +1,12 @@
 package io.trino.plugin.deltaforge.scan;
 
 import io.trino.plugin.deltaforge.log.FileBatch;
+import io.trino.plugin.deltaforge.statistics.ColumnBounds;
 
 import java.util.Arrays;
 import java.util.function.IntPredicate;
+
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
 
 /**
  * The files of one batch that may hold matching rows.
@@ -14,15 +17,13 @@ import java.util.function.IntPredicate;
  */
 public record SelectedFiles(FileBatch batch, int considered, int[] positions, IntPredicate allRowsMatch)
 {
-    public static final long UNKNOWN = -1;
-
     SelectedFiles withPositions(int fromIndex, int toIndex)
     {
         return new SelectedFiles(batch, considered, Arrays.copyOfRange(positions, fromIndex, toIndex), allRowsMatch);
     }
 
     /**
-     * The rows of a file that are not deleted, or {@link #UNKNOWN}.
+     * The rows of a file that are not deleted, or {@link ColumnBounds#UNKNOWN}.
      */
     public long liveRows(int position)
     {
@@ -30,7 +31,7 @@ public record SelectedFiles(FileBatch batch, int considered, int[] positions, In
     }
 
     /**
-     * The rows of a file that pass the filter, or {@link #UNKNOWN}.
+     * The rows of a file that pass the filter, or {@link ColumnBounds#UNKNOWN}.
      */
     long matchingRows(int position)
     {

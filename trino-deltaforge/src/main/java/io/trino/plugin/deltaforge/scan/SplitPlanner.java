@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 import static io.trino.plugin.deltaforge.scan.ScanSessionProperties.isDataSkippingEnabled;
+import static io.trino.plugin.deltaforge.statistics.ColumnBounds.UNKNOWN;
 
 /**
  * Walks a snapshot batch by batch and turns the files that a query needs into splits, no further than it is asked to.
@@ -122,7 +123,7 @@ final class SplitPlanner
         AddFile file = current.batch().file(position);
         if (expression.test(file)) {
             FileRange range = FileRange.of(snapshot, file);
-            long liveRows = trustsCounts ? current.liveRows(position) : SelectedFiles.UNKNOWN;
+            long liveRows = trustsCounts ? current.liveRows(position) : UNKNOWN;
             packer.add(liveRows < 0 ? range : range.withLiveRows(liveRows));
             filesSelected++;
         }

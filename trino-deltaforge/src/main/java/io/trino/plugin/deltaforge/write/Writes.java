@@ -10,7 +10,6 @@ import io.trino.plugin.deltaforge.log.CommitResult;
 import io.trino.plugin.deltaforge.log.Operation;
 import io.trino.plugin.deltaforge.log.TableLogs;
 import io.trino.plugin.deltaforge.log.Transaction;
-import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.log.table.TableDefinition;
 import io.trino.plugin.deltaforge.parquet.ParquetFiles;
 import io.trino.spi.PageIndexerFactory;
@@ -109,7 +108,7 @@ public final class Writes
     /**
      * Commits, and deletes the new files if the commit surely failed. After an unknown outcome the log may name them, so they stay.
      */
-    public void commit(ConnectorSession session, Location table, Transaction transaction, Operation operation, List<AddFile> newFiles)
+    public void commit(ConnectorSession session, Location table, Transaction transaction, Operation operation, Collection<Location> newFiles)
     {
         CommitResult result = transaction.commit(operation);
         if (result instanceof CommitResult.Rejected) {
@@ -121,12 +120,7 @@ public final class Writes
     /**
      * Deletes new files that no commit will name.
      */
-    public void discard(ConnectorSession session, Location table, List<AddFile> newFiles)
-    {
-        discardLocations(session, table, newFiles.stream().map(file -> file.location(table)).toList());
-    }
-
-    public void discardLocations(ConnectorSession session, Location table, Collection<Location> newFiles)
+    public void discard(ConnectorSession session, Location table, Collection<Location> newFiles)
     {
         try {
             fileSystems.create(session).deleteFiles(newFiles);

@@ -14,6 +14,7 @@ import io.trino.plugin.deltaforge.statistics.StatisticsLayout;
 import io.trino.spi.TrinoException;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -71,6 +72,11 @@ public record AddFile(
     public Location location(Location table)
     {
         return LogPaths.resolve(table, path);
+    }
+
+    public static List<Location> locations(Location table, List<AddFile> files)
+    {
+        return files.stream().map(file -> file.location(table)).toList();
     }
 
     /**

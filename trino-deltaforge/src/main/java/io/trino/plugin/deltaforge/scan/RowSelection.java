@@ -1,4 +1,4 @@
-package io.trino.plugin.deltaforge.change;
+package io.trino.plugin.deltaforge.scan;
 
 import io.trino.spi.block.Block;
 import io.trino.spi.connector.SourcePage;
@@ -7,14 +7,14 @@ import java.util.function.LongPredicate;
 
 import static io.trino.spi.type.BigintType.BIGINT;
 
-final class RowSelection
+public final class RowSelection
 {
     private RowSelection() {}
 
     /**
      * Narrows a page by the positions of its rows in their file, before any column is decoded. Returns whether a row is left.
      */
-    static boolean keep(SourcePage page, int positionChannel, LongPredicate wanted)
+    public static boolean keep(SourcePage page, int positionChannel, LongPredicate wanted)
     {
         Block rows = page.getBlock(positionChannel);
         int[] kept = new int[rows.getPositionCount()];
