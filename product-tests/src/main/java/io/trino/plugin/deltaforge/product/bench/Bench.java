@@ -9,6 +9,8 @@ import picocli.CommandLine.Parameters;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.time.LocalTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.Callable;
 
@@ -75,6 +77,7 @@ public final class Bench
             for (Name name : sections) {
                 try {
                     section(name).run(bench);
+                    System.err.printf("%tT: %s is done, and the chart so far is in %s%n", LocalTime.now(ZoneId.systemDefault()), name, bench.drawChart());
                 }
                 catch (IOException | RuntimeException | AssertionError e) {
                     // The other sections are still worth their time
@@ -83,7 +86,6 @@ public final class Bench
                     failures++;
                 }
             }
-            System.err.println("The chart is in " + bench.drawChart());
         }
         return failures;
     }

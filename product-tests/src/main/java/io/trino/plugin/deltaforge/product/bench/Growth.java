@@ -21,12 +21,11 @@ final class Growth
     public void run(Workbench bench)
             throws IOException
     {
-        Report report = bench.report("Ten times the data", "EXECUTE optimize of lineitem by two keys, with default settings. The server with 2 GB has just started.", "");
+        Report report = bench.report("Ten times the data", "EXECUTE optimize of lineitem by two keys, with default settings, after a run of each size to warm up. The server with 2 GB has just started.", "");
         Input small = lineitem(bench, 2);
         Input large = lineitem(bench, 20);
-        bench.layouts().timeOurs(small, Statement.EXECUTE);
-        double smallSeconds = bench.median(() -> bench.layouts().timeOurs(small, Statement.EXECUTE));
-        double largeSeconds = bench.median(() -> bench.layouts().timeOurs(large, Statement.EXECUTE));
+        double smallSeconds = time(bench, small);
+        double largeSeconds = time(bench, large);
         report.note("12 million rows at scale 1", SECONDS, smallSeconds);
         report.note("120 million rows", SECONDS, largeSeconds);
         report.bound("The one over the other", FACTOR, largeSeconds / smallSeconds, Optional.empty(), atMost(13));
@@ -40,6 +39,14 @@ final class Growth
             bench.assertSameRows(table, large.table());
             report.note("120 million rows under a 2 GB heap", SECONDS, seconds);
         }
+    }
+
+    // Each size needs its own run to warm up, since only the large one spills
+    private static double time(Workbench bench, Input input)
+            throws IOException
+    {
+        bench.layouts().timeOurs(input, Statement.EXECUTE);
+        return bench.median(() -> bench.layouts().timeOurs(input, Statement.EXECUTE));
     }
 
     private static Input lineitem(Workbench bench, int scaleFactor)
