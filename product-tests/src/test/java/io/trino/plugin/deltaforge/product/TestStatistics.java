@@ -106,6 +106,22 @@ final class TestStatistics
         assertIds(table, "x > 0.1", 1);
     }
 
+    @Test
+    void testOurBoundsOfRealHoldForDouble()
+    {
+        Table table = new Table("widened_real");
+        // As floats, 0.1 is rounded up and 0.7 down
+        table.trino("CREATE TABLE {table} WITH (type_widening_enabled = true) AS SELECT 1 id, REAL '0.1' x");
+        table.trino("INSERT INTO {table} VALUES (2, REAL '0.7')");
+        assertIds(table, "x = CAST(0.1 AS real)", 1);
+        assertIds(table, "x = CAST(0.7 AS real)", 2);
+
+        table.trino("ALTER TABLE {table} ALTER COLUMN x SET DATA TYPE double");
+        for (Table form : List.of(table.fromCommits(), table.fromOurCheckpoint())) {
+            assertIds(form, "x > 0.1 AND x < 0.7", 1, 2);
+        }
+    }
+
     private static void assertIds(Table table, String filter, Integer... ids)
     {
         assertThat(table.agreed("SELECT id FROM {table} WHERE " + filter).column("id")).map(Integer::valueOf).containsExactlyInAnyOrder(ids);

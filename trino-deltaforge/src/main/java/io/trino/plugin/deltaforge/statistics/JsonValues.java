@@ -102,7 +102,8 @@ final class JsonValues
         switch (type) {
             case DeltaDecimal decimal -> json.writeNumber(ValueText.formatDecimal(value, decimal));
             case DeltaPrimitive.BOOLEAN -> json.writeBoolean((boolean) value);
-            case DeltaPrimitive.FLOAT -> json.writeNumber(Float.intBitsToFloat((int) (long) value));
+            // With all digits of the double, so that the bound still holds if the column is widened
+            case DeltaPrimitive.FLOAT -> json.writeNumber((double) Float.intBitsToFloat((int) (long) value));
             case DeltaPrimitive.DOUBLE -> json.writeNumber((double) value);
             case DeltaPrimitive.STRING -> json.writeString(((Slice) value).toStringUtf8());
             case DeltaPrimitive.DATE -> json.writeString(LocalDate.ofEpochDay((long) value).toString());

@@ -58,6 +58,7 @@ final class TestDamagedLog
                 .toList();
         TestingTable table = TestingTable.create(Map.of());
         Fuzzer.run(seeds, lines -> {
+            table.requests.clear();
             table.write(COMMIT, lines);
             try {
                 Snapshot snapshot = table.log.latest();
