@@ -53,6 +53,6 @@ final class FaultedTables
     private static String describe(Path table, String file)
     {
         long size = table.resolve(file).toFile().length();
-        return file.replaceAll("\\p{XDigit}{8}-[-\\p{XDigit}]{27}", "*") + " " + (file.startsWith("_delta_log") ? Long.highestOneBit(size) : size);
+        return file.replaceAll("(part-\\w+-)?\\p{XDigit}{8}-[-\\p{XDigit}]{27}", "*") + " " + (file.startsWith("_delta_log") ? Long.highestOneBit(size) : size);
     }
 }
