@@ -108,6 +108,7 @@ final class TestStatistics
 
     @Test
     void testOurBoundsOfRealHoldForDouble()
+            throws IOException
     {
         Table table = new Table("widened_real");
         // As floats, 0.1 is rounded up and 0.7 down
