@@ -1,11 +1,17 @@
 package io.trino.plugin.deltaforge.statistics;
 
+import io.airlift.slice.XxHash64;
 import io.airlift.stats.cardinality.HyperLogLog;
 import io.trino.plugin.deltaforge.schema.DeltaPrimitive;
 import io.trino.plugin.deltaforge.schema.DeltaType;
 import io.trino.plugin.deltaforge.schema.TrinoTypes;
 import io.trino.spi.block.Block;
+import io.trino.spi.block.DictionaryBlock;
+import io.trino.spi.block.IntArrayBlock;
+import io.trino.spi.block.LongArrayBlock;
+import io.trino.spi.block.RunLengthEncodedBlock;
 import io.trino.spi.block.ValueBlock;
+import io.trino.spi.block.VariableWidthBlock;
 import io.trino.spi.type.TypeOperators;
 
 import java.lang.invoke.MethodHandle;
@@ -45,18 +51,14 @@ public final class SketchBuilder
         long[] recent = new long[RECENT_HASHES];
         recent[0] = 1;
         for (Block block : blocks) {
-            ValueBlock entries = block.getUnderlyingValueBlock();
-            boolean[] seen = entries.getPositionCount() < block.getPositionCount() ? new boolean[entries.getPositionCount()] : null;
-            boolean hasSize = Sketch.hasSize(type);
-            for (int position = 0; position < block.getPositionCount(); position++) {
-                int entry = block.getUnderlyingValuePosition(position);
-                bytes += hasSize ? entries.getEstimatedDataSizeForStats(entry) : 0;
-                if (seen == null || !seen[entry]) {
-                    addValue(entries, entry, recent);
-                }
-                if (seen != null) {
-                    seen[entry] = true;
-                }
+            switch (block) {
+                // The commonest blocks skip the call through a method handle for each value
+                case LongArrayBlock longs when type == DeltaPrimitive.LONG || type == DeltaPrimitive.DOUBLE -> addLongs(longs, recent);
+                case IntArrayBlock ints when type == DeltaPrimitive.INTEGER || type == DeltaPrimitive.DATE -> addInts(ints, recent);
+                case VariableWidthBlock texts -> addTexts(texts, recent);
+                case DictionaryBlock dictionary when dictionary.getDictionary().getPositionCount() < dictionary.getPositionCount() -> addEntries(dictionary, recent);
+                case RunLengthEncodedBlock run -> addValue(run.getValue(), 0, run.getPositionCount(), recent);
+                default -> addValues(block, recent);
             }
             rows += block.getPositionCount();
         }
@@ -76,12 +78,66 @@ public final class SketchBuilder
         return Sketch.of(values, rows, bytes);
     }
 
-    private void addValue(Block block, int position, long[] recent)
+    private void addLongs(LongArrayBlock block, long[] recent)
     {
-        if (block.isNull(position)) {
-            return;
+        boolean doubles = type == DeltaPrimitive.DOUBLE;
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            if (!block.isNull(position)) {
+                long bits = block.getLong(position);
+                // Both zeros are one value, and so are all NaNs
+                addHash(XxHash64.hash(doubles ? Double.doubleToLongBits(Double.longBitsToDouble(bits) + 0.0) : bits), recent);
+            }
         }
-        long value = hash(block, position);
+    }
+
+    private void addInts(IntArrayBlock block, long[] recent)
+    {
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            if (!block.isNull(position)) {
+                addHash(XxHash64.hash(block.getInt(position)), recent);
+            }
+        }
+    }
+
+    private void addTexts(VariableWidthBlock block, long[] recent)
+    {
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            if (!block.isNull(position)) {
+                bytes += block.getSliceLength(position);
+                addHash(XxHash64.hash(block.getRawSlice(), block.getRawSliceOffset(position), block.getSliceLength(position)), recent);
+            }
+        }
+    }
+
+    private void addEntries(DictionaryBlock block, long[] recent)
+    {
+        int[] counts = new int[block.getDictionary().getPositionCount()];
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            counts[block.getId(position)]++;
+        }
+        for (int entry = 0; entry < counts.length; entry++) {
+            addValue(block.getDictionary(), entry, counts[entry], recent);
+        }
+    }
+
+    private void addValues(Block block, long[] recent)
+    {
+        ValueBlock entries = block.getUnderlyingValueBlock();
+        for (int position = 0; position < block.getPositionCount(); position++) {
+            addValue(entries, block.getUnderlyingValuePosition(position), 1, recent);
+        }
+    }
+
+    private void addValue(ValueBlock block, int position, int times, long[] recent)
+    {
+        if (times > 0 && !block.isNull(position)) {
+            bytes += Sketch.hasSize(type) ? times * block.getEstimatedDataSizeForStats(position) : 0;
+            addHash(hash(block, position), recent);
+        }
+    }
+
+    private void addHash(long value, long[] recent)
+    {
         int slot = (int) value & (RECENT_HASHES - 1);
         if (recent[slot] != value) {
             recent[slot] = value;
