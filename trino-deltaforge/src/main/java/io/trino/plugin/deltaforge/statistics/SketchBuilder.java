@@ -45,7 +45,7 @@ public final class SketchBuilder
         hash = TYPE_OPERATORS.getXxHash64Operator(TrinoTypes.storedType(type), simpleConvention(FAIL_ON_NULL, BLOCK_POSITION_NOT_NULL));
     }
 
-    public SketchBuilder add(List<Block> blocks)
+    public void add(List<Block> blocks)
     {
         // Adding to a set of few values is slow, and mostly adds a value again. No slot starts with a hash that belongs in it.
         long[] recent = new long[RECENT_HASHES];
@@ -62,7 +62,6 @@ public final class SketchBuilder
             }
             rows += block.getPositionCount();
         }
-        return this;
     }
 
     public SketchBuilder merge(SketchBuilder other)

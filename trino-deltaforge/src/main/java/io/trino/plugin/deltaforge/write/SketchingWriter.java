@@ -1,6 +1,5 @@
 package io.trino.plugin.deltaforge.write;
 
-import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.trino.plugin.deltaforge.log.action.AddFile;
 import io.trino.plugin.deltaforge.parquet.Pages;
@@ -12,7 +11,11 @@ import io.trino.spi.Page;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+import static java.util.Objects.requireNonNullElseGet;
 
 /**
  * Sketches the columns of the rows that another writer writes. The engine could do that, but on one thread for each sink.
@@ -23,15 +26,17 @@ final class SketchingWriter
     private final RowWriter writer;
     private final List<DeltaField> columns;
     private final Set<String> sketched;
-    private final Map<String, SketchBuilder> totals = new HashMap<>();
+    // Tasks go on with the sketches of earlier ones, since adding to a full sketch seldom changes it and costs far less
+    private final Queue<Map<String, SketchBuilder>> idle = new ConcurrentLinkedQueue<>();
     private final OrderedTasks<Map<String, SketchBuilder>> sketching;
+    private final Map<String, SketchBuilder> totals = new HashMap<>();
 
     SketchingWriter(RowWriter writer, WriteTarget target, WriterPool pool)
     {
         this.writer = writer;
         columns = target.definition().schema().fields();
         sketched = target.sketchedColumns();
-        sketching = pool.tasks(batch -> batch.forEach((name, sketch) -> totals.merge(name, sketch, SketchBuilder::merge)));
+        sketching = pool.tasks(idle::add);
     }
 
     @Override
@@ -45,6 +50,7 @@ final class SketchingWriter
     public List<AddFile> finish()
     {
         sketching.drain();
+        idle.forEach(part -> part.forEach((name, sketch) -> totals.merge(name, sketch, SketchBuilder::merge)));
         return writer.finish();
     }
 
@@ -69,13 +75,13 @@ final class SketchingWriter
 
     private Map<String, SketchBuilder> sketch(List<Page> pages)
     {
-        ImmutableMap.Builder<String, SketchBuilder> sketches = ImmutableMap.builder();
+        Map<String, SketchBuilder> sketches = requireNonNullElseGet(idle.poll(), HashMap::new);
         for (int channel = 0; channel < columns.size(); channel++) {
             DeltaField column = columns.get(channel);
             if (sketched.contains(column.physicalName())) {
-                sketches.put(column.physicalName(), new SketchBuilder(column.type()).add(Pages.column(pages, channel)));
+                sketches.computeIfAbsent(column.physicalName(), _ -> new SketchBuilder(column.type())).add(Pages.column(pages, channel));
             }
         }
-        return sketches.buildOrThrow();
+        return sketches;
     }
 }
