@@ -9,13 +9,10 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -25,7 +22,7 @@ import static java.util.Comparator.naturalOrder;
 
 /**
  * Collects rows by cell, and gives each cell's rows back in the order of arrival. Batches are sorted by cell on the pool's
- * threads and kept whole, so memory does not grow with the number of cells. The oldest spill when the node is over its budget.
+ * threads and kept whole, so memory does not grow with the number of cells. They spill when the node is over its budget.
  * One thread at a time may call it.
  */
 final class RowStore
@@ -38,8 +35,8 @@ final class RowStore
     private final WriterPool pool;
     private final Comparator<Integer> readOrder;
     private final OrderedTasks<Batch> sorting;
-    private final Queue<Batch> inMemory = new ArrayDeque<>();
-    private final Int2ObjectMap<List<Piece>> spilled = new Int2ObjectOpenHashMap<>();
+    // In the order of arrival
+    private final List<Stretch> stretches = new ArrayList<>();
     private List<Arrival> waiting = new ArrayList<>();
     private long waitingSize;
     private Spill spill;
@@ -78,9 +75,7 @@ final class RowStore
     List<Piece> pieces(int cell)
     {
         settle();
-        List<Piece> pieces = new ArrayList<>(spilled.getOrDefault(cell, List.of()));
-        pieces.addAll(pieces(inMemory, cell));
-        return pieces;
+        return pieces(stretches, cell);
     }
 
     /**
@@ -89,13 +84,12 @@ final class RowStore
     void move(int cell, Consumer<List<Piece>> receiver)
     {
         settle();
-        Piece.batches(spilled.getOrDefault(cell, List.of()), BATCH_SIZE).forEach(receiver);
-        while (!inMemory.isEmpty() && inMemory.element().rowCount(cell) == inMemory.element().rows().getPositionCount()) {
-            Batch batch = inMemory.remove();
-            pool.release(batch.retainedSize());
-            receiver.accept(pieces(List.of(batch), cell));
+        while (!stretches.isEmpty() && stretches.getFirst().holdsOnly(cell)) {
+            Stretch stretch = stretches.removeFirst();
+            pool.release(stretch.retainedSize());
+            Piece.batches(stretch.pieces(cell), BATCH_SIZE).forEach(receiver);
         }
-        Piece.batches(pieces(inMemory, cell), BATCH_SIZE).forEach(receiver);
+        Piece.batches(pieces(stretches, cell), BATCH_SIZE).forEach(receiver);
     }
 
     @Override
@@ -103,9 +97,8 @@ final class RowStore
     {
         sorting.close();
         waiting.clear();
-        inMemory.forEach(batch -> pool.release(batch.retainedSize()));
-        inMemory.clear();
-        spilled.clear();
+        stretches.forEach(stretch -> pool.release(stretch.retainedSize()));
+        stretches.clear();
         if (spill != null) {
             spill.close();
         }
@@ -144,24 +137,34 @@ final class RowStore
 
     private void keep(Batch batch)
     {
-        inMemory.add(batch);
+        stretches.add(batch);
         pool.reserve(batch.retainedSize());
-        while (pool.isOverBudget() && !inMemory.isEmpty()) {
-            spillOldest();
+        if (!pool.isOverBudget()) {
+            return;
+        }
+        // The newest go first. Batches that stay to the end or die young cost the garbage collector far less than a queue of them.
+        int end = stretches.size();
+        while (end > 0 && !pool.hasRoom()) {
+            end = stretches.get(end - 1) instanceof Batch ? spillBefore(end) : end - 1;
         }
     }
 
-    // Spilling a good part of the budget at once keeps the pieces of each cell long
-    private void spillOldest()
+    /**
+     * Spills neighbouring batches, and returns where they began. Taking a good part of the budget keeps the pieces of each cell long.
+     */
+    private int spillBefore(int end)
     {
         List<Batch> batches = new ArrayList<>();
         long size = 0;
-        while (!inMemory.isEmpty() && size <= pool.maxMemory() / 8) {
-            size += inMemory.element().retainedSize();
-            batches.add(inMemory.remove());
+        int start = end;
+        while (start > 0 && size <= pool.maxMemory() / 8 && stretches.get(start - 1) instanceof Batch batch) {
+            size += batch.retainedSize();
+            batches.addFirst(batch);
+            start--;
         }
-
-        try (OrderedTasks<List<CellRows>> writing = pool.tasks(done -> done.forEach(rows -> spilled.computeIfAbsent(rows.cell(), _ -> new ArrayList<>()).addAll(rows.pieces())))) {
+        stretches.subList(start, end).clear();
+        Spilled spilled = spilledAt(start);
+        try (OrderedTasks<List<CellRows>> writing = pool.tasks(done -> done.forEach(spilled::add))) {
             if (spill == null) {
                 spill = pool.newSpill();
             }
@@ -177,6 +180,17 @@ final class RowStore
         finally {
             pool.release(size);
         }
+        return start;
+    }
+
+    private Spilled spilledAt(int index)
+    {
+        if (index > 0 && stretches.get(index - 1) instanceof Spilled previous) {
+            return previous;
+        }
+        Spilled spilled = new Spilled(new Int2ObjectOpenHashMap<>());
+        stretches.add(index, spilled);
+        return spilled;
     }
 
     private CellRows write(CellRows rows)
@@ -186,26 +200,75 @@ final class RowStore
         return new CellRows(rows.cell(), List.of(new Piece(page.getPositionCount(), Piece.size(rows.pieces()), () -> spill.read(extent))));
     }
 
-    private static List<Piece> pieces(Collection<Batch> batches, int cell)
+    private static List<Piece> pieces(List<? extends Stretch> stretches, int cell)
     {
-        return batches.stream()
-                .filter(batch -> batch.rowCount(cell) > 0)
-                .map(batch -> Piece.of(batch.rows().getRegion(batch.offsets()[cell], batch.rowCount(cell))))
-                .toList();
+        return stretches.stream().flatMap(stretch -> stretch.pieces(cell).stream()).toList();
     }
 
     private record CellRows(int cell, List<Piece> pieces) {}
 
-    private record Batch(Page rows, int[] offsets, long retainedSize)
+    /**
+     * Rows that arrived one after another.
+     */
+    private sealed interface Stretch
     {
+        List<Piece> pieces(int cell);
+
+        boolean holdsOnly(int cell);
+
+        long retainedSize();
+    }
+
+    private record Batch(Page rows, int[] offsets, long retainedSize)
+            implements Stretch
+    {
+        @Override
+        public List<Piece> pieces(int cell)
+        {
+            return rowCount(cell) == 0 ? List.of() : List.of(Piece.of(rows.getRegion(offsets[cell], rowCount(cell))));
+        }
+
+        @Override
+        public boolean holdsOnly(int cell)
+        {
+            return rowCount(cell) == rows.getPositionCount();
+        }
+
         int cellCount()
         {
             return offsets.length - 1;
         }
 
-        int rowCount(int cell)
+        private int rowCount(int cell)
         {
             return cell < cellCount() ? offsets[cell + 1] - offsets[cell] : 0;
+        }
+    }
+
+    private record Spilled(Int2ObjectMap<List<Piece>> cells)
+            implements Stretch
+    {
+        @Override
+        public List<Piece> pieces(int cell)
+        {
+            return cells.getOrDefault(cell, List.of());
+        }
+
+        @Override
+        public boolean holdsOnly(int cell)
+        {
+            return cells.size() == 1 && cells.containsKey(cell);
+        }
+
+        @Override
+        public long retainedSize()
+        {
+            return 0;
+        }
+
+        void add(CellRows rows)
+        {
+            cells.computeIfAbsent(rows.cell(), _ -> new ArrayList<>()).addAll(rows.pieces());
         }
     }
 }

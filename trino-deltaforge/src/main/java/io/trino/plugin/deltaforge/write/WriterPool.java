@@ -114,6 +114,14 @@ public final class WriterPool
     }
 
     /**
+     * Whether a spill has freed enough that the next will not be a short one.
+     */
+    boolean hasRoom()
+    {
+        return reservedBytes.get() <= maxMemory - maxMemory / 16;
+    }
+
+    /**
      * Batches that are being sorted are outside the budget, so those of all spilling stores together stay within an eighth of it.
      */
     long longBatchSize()
