@@ -3,6 +3,7 @@ package io.trino.plugin.deltaforge.product.bench;
 import io.trino.plugin.deltaforge.product.bench.Inputs.Input;
 import io.trino.plugin.deltaforge.product.bench.Layouts.SparkSettings;
 import io.trino.plugin.deltaforge.product.bench.Report.Target;
+import io.trino.plugin.deltaforge.product.local.Engine;
 
 import java.io.IOException;
 import java.util.Optional;
@@ -17,7 +18,7 @@ final class ClusteredQueries
     public void run(Workbench bench)
             throws IOException
     {
-        Report report = bench.report("Top rows and full scans", "Lineitem clustered by shipdate and partkey. The peer reads Spark's default layout.", "Trino's own connector");
+        Report report = bench.report("Top rows and full scans", "Lineitem clustered by shipdate and partkey. The peer reads Spark's default layout. Each side first repeats each query for 5 s.", "Trino's own connector");
         Input input = Inputs.lineitem(bench).withKeys(2);
         String columns = Workbench.columns(bench.ours(), input.table());
 
@@ -31,11 +32,22 @@ final class ClusteredQueries
     private static void measure(Workbench bench, Report report, Input input, String work, String query, Target target)
             throws IOException
     {
-        Timed ours = bench.time(bench.ours(), query.formatted(bench.layouts().ours(input)));
+        Timed ours = time(bench, bench.ours(), query.formatted(bench.layouts().ours(input)));
         Optional<Timed> peer = bench.peer(() -> {
             Table table = bench.layouts().sparks(input, SparkSettings.DEFAULT);
-            return bench.time(bench.stock(table), query.formatted(table));
+            return time(bench, bench.stock(table), query.formatted(table));
         });
         report.compare(work, SECONDS, ours.seconds(), ours.against(peer), target);
+    }
+
+    // The engine compiles code for each query, and one short run leaves most of that interpreted
+    private static Timed time(Workbench bench, Engine engine, String sql)
+            throws IOException
+    {
+        double seconds = 0;
+        while (seconds < 5) {
+            seconds += Timed.once(engine, sql).seconds();
+        }
+        return bench.time(engine, sql);
     }
 }
