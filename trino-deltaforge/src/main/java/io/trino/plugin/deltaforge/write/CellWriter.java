@@ -157,7 +157,8 @@ final class CellWriter
         int stride = Math.max(1, Math.min(pieces.size() / 8, (int) (1 / share)));
         return IntStream.iterate(0, index -> index < pieces.size(), index -> index + stride)
                 .mapToObj(pieces::get)
-                .map(piece -> piece.rows().get().getRegion(0, (int) Math.min(piece.rowCount(), Math.ceil(piece.rowCount() * share * stride))))
+                .flatMap(piece -> piece.rows().get().stream())
+                .map(page -> page.getRegion(0, (int) Math.min(page.getPositionCount(), Math.ceil(page.getPositionCount() * share * stride))))
                 .toList();
     }
 

@@ -10,16 +10,16 @@ import java.util.function.Supplier;
  *
  * @param size in memory
  */
-record Piece(int rowCount, long size, Supplier<Page> rows)
+record Piece(int rowCount, long size, Supplier<List<Page>> rows)
 {
     static Piece of(Page page)
     {
-        return new Piece(page.getPositionCount(), page.getSizeInBytes(), () -> page);
+        return new Piece(page.getPositionCount(), page.getSizeInBytes(), () -> List.of(page));
     }
 
     static List<Page> load(List<Piece> pieces)
     {
-        return pieces.stream().map(piece -> piece.rows().get()).toList();
+        return pieces.stream().flatMap(piece -> piece.rows().get().stream()).toList();
     }
 
     static long rowCount(List<Piece> pieces)

@@ -3,9 +3,10 @@ package io.trino.plugin.deltaforge.write;
 import io.trino.plugin.deltaforge.clustering.Grouping;
 import io.trino.plugin.deltaforge.parquet.Pages;
 import io.trino.plugin.deltaforge.write.Spill.Extent;
+import io.trino.plugin.deltaforge.write.Stretch.Batch;
+import io.trino.plugin.deltaforge.write.Stretch.Spilled;
 import io.trino.spi.Page;
 import io.trino.spi.type.Type;
-import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
@@ -18,6 +19,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 import static io.airlift.slice.SizeOf.sizeOf;
+import static java.lang.Math.toIntExact;
 import static java.util.Comparator.naturalOrder;
 
 /**
@@ -30,6 +32,7 @@ final class RowStore
 {
     static final long BATCH_SIZE = 8 << 20;
     private static final long SPILLED_PIECE_SIZE = 2 << 20;
+    private static final int SHORT_PAGE_ROWS = 100;
 
     private final List<Type> types;
     private final WriterPool pool;
@@ -142,7 +145,7 @@ final class RowStore
         if (!pool.isOverBudget()) {
             return;
         }
-        // The newest go first. Batches that stay to the end or die young cost the garbage collector far less than a queue of them.
+        // The newest go first, so that a batch either stays to the end or dies young, which suits the garbage collector
         int end = stretches.size();
         while (end > 0 && !pool.hasRoom()) {
             end = stretches.get(end - 1) instanceof Batch ? spillBefore(end) : end - 1;
@@ -164,7 +167,7 @@ final class RowStore
         }
         stretches.subList(start, end).clear();
         Spilled spilled = spilledAt(start);
-        try (OrderedTasks<List<CellRows>> writing = pool.tasks(done -> done.forEach(spilled::add))) {
+        try (OrderedTasks<List<CellRows>> writing = pool.tasks(done -> done.forEach(rows -> spilled.add(rows.cell(), rows.pieces())))) {
             if (spill == null) {
                 spill = pool.newSpill();
             }
@@ -195,9 +198,11 @@ final class RowStore
 
     private CellRows write(CellRows rows)
     {
-        Page page = Pages.concat(types, Piece.load(rows.pieces()));
-        Extent extent = spill.write(page);
-        return new CellRows(rows.cell(), List.of(new Piece(page.getPositionCount(), Piece.size(rows.pieces()), () -> spill.read(extent))));
+        List<Page> pages = Piece.load(rows.pieces());
+        int rowCount = toIntExact(Piece.rowCount(rows.pieces()));
+        // Joining copies every row, which pays only where the pages are so short that their headers cost more
+        Extent extent = spill.write(rowCount < pages.size() * SHORT_PAGE_ROWS ? List.of(Pages.concat(types, pages)) : pages);
+        return new CellRows(rows.cell(), List.of(new Piece(rowCount, Piece.size(rows.pieces()), () -> spill.read(extent))));
     }
 
     private static List<Piece> pieces(List<? extends Stretch> stretches, int cell)
@@ -206,69 +211,4 @@ final class RowStore
     }
 
     private record CellRows(int cell, List<Piece> pieces) {}
-
-    /**
-     * Rows that arrived one after another.
-     */
-    private sealed interface Stretch
-    {
-        List<Piece> pieces(int cell);
-
-        boolean holdsOnly(int cell);
-
-        long retainedSize();
-    }
-
-    private record Batch(Page rows, int[] offsets, long retainedSize)
-            implements Stretch
-    {
-        @Override
-        public List<Piece> pieces(int cell)
-        {
-            return rowCount(cell) == 0 ? List.of() : List.of(Piece.of(rows.getRegion(offsets[cell], rowCount(cell))));
-        }
-
-        @Override
-        public boolean holdsOnly(int cell)
-        {
-            return rowCount(cell) == rows.getPositionCount();
-        }
-
-        int cellCount()
-        {
-            return offsets.length - 1;
-        }
-
-        private int rowCount(int cell)
-        {
-            return cell < cellCount() ? offsets[cell + 1] - offsets[cell] : 0;
-        }
-    }
-
-    private record Spilled(Int2ObjectMap<List<Piece>> cells)
-            implements Stretch
-    {
-        @Override
-        public List<Piece> pieces(int cell)
-        {
-            return cells.getOrDefault(cell, List.of());
-        }
-
-        @Override
-        public boolean holdsOnly(int cell)
-        {
-            return cells.size() == 1 && cells.containsKey(cell);
-        }
-
-        @Override
-        public long retainedSize()
-        {
-            return 0;
-        }
-
-        void add(CellRows rows)
-        {
-            cells.computeIfAbsent(rows.cell(), _ -> new ArrayList<>()).addAll(rows.pieces());
-        }
-    }
 }

@@ -68,12 +68,14 @@ final class Spill
         totals.open().incrementAndGet();
     }
 
-    Extent write(Page page)
+    Extent write(List<Page> pages)
     {
-        SliceOutput output = new DynamicSliceOutput(toIntExact(page.getSizeInBytes() / 2) + 64 * page.getChannelCount());
-        output.writeInt(page.getChannelCount());
-        for (int column = 0; column < page.getChannelCount(); column++) {
-            serde.writeBlock(output, page.getBlock(column));
+        SliceOutput output = new DynamicSliceOutput(toIntExact(pages.stream().mapToLong(page -> page.getSizeInBytes() / 2 + 64L * page.getChannelCount()).sum()));
+        for (Page page : pages) {
+            output.writeInt(page.getChannelCount());
+            for (int column = 0; column < page.getChannelCount(); column++) {
+                serde.writeBlock(output, page.getBlock(column));
+            }
         }
         ByteBuffer buffer = output.slice().toByteBuffer();
         int length = buffer.remaining();
@@ -92,7 +94,7 @@ final class Spill
         }
     }
 
-    Page read(Extent extent)
+    List<Page> read(Extent extent)
     {
         ByteBuffer buffer = ByteBuffer.allocate(extent.length());
         try {
@@ -110,9 +112,13 @@ final class Spill
             throw failure(e);
         }
         SliceInput input = Slices.wrappedBuffer(buffer.array()).getInput();
-        Block[] columns = new Block[input.readInt()];
-        Arrays.setAll(columns, _ -> serde.readBlock(input));
-        return new Page(columns);
+        List<Page> pages = new ArrayList<>();
+        while (input.isReadable()) {
+            Block[] columns = new Block[input.readInt()];
+            Arrays.setAll(columns, _ -> serde.readBlock(input));
+            pages.add(new Page(columns));
+        }
+        return pages;
     }
 
     @Override

@@ -42,7 +42,8 @@ final class TestSpill
                 int skipped = random.nextInt(70);
                 int rows = random.nextInt(300);
                 Page page = columns.page(schema, skipped + rows + 1).getRegion(skipped, rows);
-                assertThat(values(schema, spill.read(spill.write(page)))).as("seed %s", seed).isEqualTo(values(schema, page));
+                List<Page> pages = List.of(page, page.getRegion(rows / 2, rows / 3));
+                assertThat(values(schema, spill.read(spill.write(pages)))).as("seed %s", seed).isEqualTo(values(schema, pages));
             }
         }
     }
@@ -55,9 +56,9 @@ final class TestSpill
             long[] values = new long[1000];
             Arrays.setAll(values, index -> Long.MIN_VALUE + index % 2 * range);
             try (Spill spill = new Spill(directory, new Totals())) {
-                Extent extent = spill.write(new Page(new LongArrayBlock(values.length, Optional.empty(), values)));
+                Extent extent = spill.write(List.of(new Page(new LongArrayBlock(values.length, Optional.empty(), values))));
                 assertThat(extent.length() / values.length).isEqualTo(width);
-                assertThat(((LongArrayBlock) spill.read(extent).getBlock(0)).getRawValues()).isEqualTo(values);
+                assertThat(((LongArrayBlock) spill.read(extent).getFirst().getBlock(0)).getRawValues()).isEqualTo(values);
             }
         }
     }
@@ -70,10 +71,15 @@ final class TestSpill
         texts.forEach(text -> VARCHAR.writeString(builder, text));
         Block documents = builder.build();
         try (Spill spill = new Spill(directory, new Totals())) {
-            Extent extent = spill.write(new Page(documents));
+            Extent extent = spill.write(List.of(new Page(documents)));
             assertThat((long) extent.length()).isLessThan(documents.getSizeInBytes() / 10);
             assertThat(values(new DeltaStruct(List.of(DeltaField.of("text", DeltaPrimitive.STRING))), spill.read(extent))).isEqualTo(texts);
         }
+    }
+
+    private static List<String> values(DeltaStruct schema, List<Page> pages)
+    {
+        return pages.stream().flatMap(page -> values(schema, page).stream()).toList();
     }
 
     private static List<String> values(DeltaStruct schema, Page page)
