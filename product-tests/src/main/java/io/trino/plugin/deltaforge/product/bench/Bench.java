@@ -20,6 +20,8 @@ public final class Bench
 {
     private enum Name
     {
+        // First, so that idle peers do not hold the memory in which the kernel would cache the spill
+        GROWTH,
         OPTIMIZE,
         SHAPES,
         INSERTS,
@@ -36,7 +38,6 @@ public final class Bench
         IDLE,
         STATEMENTS,
         REMOTE,
-        GROWTH,
         TENFOLD,
         WORKERS,
         MILLION,

@@ -24,6 +24,9 @@ final class Growth
         Report report = bench.report("Ten times the data", "EXECUTE optimize of lineitem by two keys, with default settings, after a run of each size to warm up. The server with 2 GB has just started.", "");
         Input small = lineitem(bench, 2);
         Input large = lineitem(bench, 20);
+        // Each size needs its own run to warm up, since only the large one spills
+        bench.layouts().timeOurs(small, Statement.EXECUTE);
+        bench.layouts().timeOurs(large, Statement.EXECUTE);
         double smallSeconds = time(bench, small);
         double largeSeconds = time(bench, large);
         report.note("12 million rows at scale 1", SECONDS, smallSeconds);
@@ -41,11 +44,9 @@ final class Growth
         }
     }
 
-    // Each size needs its own run to warm up, since only the large one spills
     private static double time(Workbench bench, Input input)
             throws IOException
     {
-        bench.layouts().timeOurs(input, Statement.EXECUTE);
         return bench.median(() -> bench.layouts().timeOurs(input, Statement.EXECUTE));
     }
 
