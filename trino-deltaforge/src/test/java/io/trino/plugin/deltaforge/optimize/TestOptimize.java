@@ -60,7 +60,7 @@ final class TestOptimize
         assertThat(first.get("added_bytes")).isEqualTo(computeScalar("SELECT sum(size) FROM (SELECT DISTINCT \"$path\", \"$file_size\" size FROM items)"));
         assertThat((long) computeScalar("SELECT max(\"$file_size\") FROM items")).isBetween(60_000L, 125_000L);
         assertSameRows("items", LINEITEM);
-        assertThat(rowsRead("SELECT sum(quantity) FROM items WHERE partkey = 777")).isLessThan(60175 / 5);
+        assertPartsAreCheapToRead("items");
         assertThat(rowsRead("SELECT sum(quantity) FROM items WHERE shipdate = DATE '1995-06-17'")).isLessThan(60175 / 5);
         assertNothingToDo("items");
 
@@ -78,7 +78,7 @@ final class TestOptimize
         assertUpdate("ALTER TABLE called SET PROPERTIES clustered_by = ARRAY['shipdate', 'partkey']");
         assertUpdate("CALL system.optimize('TEST', 'Called')");
         assertSameRows("called", LINEITEM);
-        assertThat(rowsRead("SELECT sum(quantity) FROM called WHERE partkey = 777")).isLessThan(60175 / 5);
+        assertPartsAreCheapToRead("called");
         assertNothingToDo("called");
     }
 
@@ -103,7 +103,7 @@ final class TestOptimize
     {
         assertUpdate("CREATE TABLE fresh WITH (clustered_by = ARRAY['shipdate', 'partkey']) AS " + LINEITEM, 60175);
         assertSameRows("fresh", LINEITEM);
-        assertThat(rowsRead("SELECT sum(quantity) FROM fresh WHERE partkey = 777")).isLessThan(60175 / 5);
+        assertPartsAreCheapToRead("fresh");
         assertNothingToDo("fresh");
     }
 
@@ -118,7 +118,7 @@ final class TestOptimize
         assertUpdate("ALTER TABLE grouped SET PROPERTIES clustered_by = ARRAY['shipdate', 'partkey']");
         assertThat(optimize(session, "grouped", "")).containsEntry("added_data_files_count", 1L);
         assertSameRows("grouped", LINEITEM);
-        assertThat(rowsRead("SELECT sum(quantity) FROM grouped WHERE partkey = 777")).isLessThan(60175 / 5);
+        assertPartsAreCheapToRead("grouped");
     }
 
     @ParameterizedTest
@@ -320,5 +320,15 @@ final class TestOptimize
         try (Stream<Path> files = Files.list(tableDirectory(getQueryRunner(), table).resolve("_delta_log"))) {
             return files.filter(file -> file.toString().endsWith(".json")).count();
         }
+    }
+
+    // The sample, and so the cost of any one value, varies with the order in which rows arrive
+    private void assertPartsAreCheapToRead(String table)
+    {
+        long rows = 0;
+        for (int part = 100; part < 2000; part += 200) {
+            rows += rowsRead("SELECT sum(quantity) FROM %s WHERE partkey = %s".formatted(table, part));
+        }
+        assertThat(rows / 10).isLessThan(60175 / 5);
     }
 }
